@@ -1,0 +1,1 @@
+"""Offline evaluation, benchmarks and the recipes of the shipped models."""

@@ -1,0 +1,1 @@
+"""What joins sentences: coreference, entities, contexts, rhetoric and communicative actions."""

@@ -1,0 +1,175 @@
+"""The parse thicket: dependency trees joined by discourse arcs (Galitsky 2017)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from . import binary
+from .labels import DEPRELS, MARKERS, RHETORICAL_RELATIONS, UPOS, XPOS, AnswerType, ArcKind, Function, Mark, Role
+from .parse import Arc, Edge, Parse, Unit
+from .tables import DTYPES, Tables
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_UPOS, _XPOS, _DEPRELS, _RELATIONS, _MARKERS = (
+    {label: number for number, label in enumerate(labels)}
+    for labels in (UPOS, XPOS, DEPRELS, RHETORICAL_RELATIONS, MARKERS)
+)
+
+
+class Term(NamedTuple):
+    """What the matcher needs to know of a lemma."""
+
+    key: int
+    pieces: tuple[int, ...]
+    rarity: int  # 0 to 255.
+
+
+def rhetorical_arcs(units: Sequence[Unit]) -> list[Arc]:
+    return [Arc(ArcKind.RHETORIC, u.head, units[u.parent].head, u.relation) for u in units if u.parent >= 0]
+
+
+@dataclass(frozen=True, eq=False)
+class Thicket:
+    """Frozen and array-backed. The matcher reads `tables`; the other views are built at first use."""
+
+    text: str
+    tables: Tables = field(repr=False)
+    lemma_lines: bytes = field(repr=False)
+    answer_type: AnswerType
+
+    @classmethod
+    def pack(
+        cls,
+        parse: Parse,
+        *,
+        terms: dict[str, Term],
+        marks: Sequence[int],
+        arcs: Sequence[Arc],
+        units: Sequence[Unit],
+        edges: Sequence[Edge],
+        answer_type: AnswerType,
+        vector: np.ndarray,
+    ) -> Thicket:
+        numbers = {lemma: number for number, lemma in enumerate(terms)}
+        firsts = {sentence.start for sentence in parse.sentences}
+        words = zip(
+            [start - end for start, end in zip(parse.starts, (0, *parse.ends), strict=False)],
+            [end - start for start, end in zip(parse.starts, parse.ends, strict=True)],
+            [numbers[lemma] for lemma in parse.lemmas],
+            [head - word if head >= 0 else 0 for word, head in enumerate(parse.heads)],
+            marks,
+            [_UPOS.get(tag, 0) for tag in parse.upos],
+            [_XPOS.get(tag, 0) for tag in parse.xpos],
+            [_DEPRELS.get(name) or _DEPRELS.get(name.partition(":")[0], 0) for name in parse.deprels],
+            [word in firsts for word in range(len(parse))],
+            strict=True,
+        )
+        rows = (
+            list(words),
+            [(term.key, len(term.pieces), term.rarity) for term in terms.values()],
+            [piece for term in terms.values() for piece in term.pieces],
+            [(arc.source, arc.target, arc.kind) for arc in arcs if arc.kind != ArcKind.RHETORIC],
+            [(u.end, u.head, u.parent, _RELATIONS[u.relation], u.satellite, u.function) for u in units],
+            [
+                (head, dependent - head, near - head, far - head, role, _MARKERS[marker], via or 0)
+                for head, dependent, role, marker, near, far, via in edges
+            ],
+            vector,
+        )
+        tables = Tables(*(np.array(table, dtype) for table, dtype in zip(rows, DTYPES, strict=True)))
+        for table in tables:
+            table.flags.writeable = False
+        return cls(parse.text, tables, "".join(f"{lemma}\n" for lemma in terms).encode(), answer_type)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, text: str) -> Thicket:
+        """The inverse of `to_bytes`. Raises `FormatError` for damaged bytes and for those of another text."""
+        return cls(text, *binary.decode(text, data))
+
+    def to_bytes(self) -> bytes:
+        """The analysis without its text, which the caller already keeps."""
+        return binary.encode(self.text, self.tables, self.lemma_lines, self.answer_type)
+
+    def __len__(self) -> int:
+        return len(self.tables.words)
+
+    def __reduce__(self) -> tuple[object, tuple[bytes, str]]:
+        return Thicket.from_bytes, (self.to_bytes(), self.text)
+
+    @cached_property
+    def parse(self) -> Parse:
+        words, lemmas = self.tables.words, self.lemma_lines.decode().split("\n")
+        ends = np.cumsum(words["gap"] + words["length"])
+        firsts = [*np.flatnonzero(words["opens"]).tolist(), len(words)]
+        return Parse(
+            text=self.text,
+            starts=tuple((ends - words["length"]).tolist()),
+            ends=tuple(ends.tolist()),
+            lemmas=tuple(lemmas[term] for term in words["term"].tolist()),
+            upos=tuple(UPOS[tag] for tag in words["upos"].tolist()),
+            xpos=tuple(XPOS[tag] for tag in words["xpos"].tolist()),
+            heads=tuple(word + head if head else -1 for word, head in enumerate(words["head"].tolist())),
+            deprels=tuple(DEPRELS[name] for name in words["deprel"].tolist()),
+            sentences=tuple(range(start, end) for start, end in pairwise(firsts)),
+        )
+
+    @cached_property
+    def marks(self) -> tuple[Mark, ...]:
+        return tuple(map(Mark, self.tables.words["marks"].tolist()))
+
+    @cached_property
+    def rarities(self) -> tuple[float, ...]:
+        """For each word, from 0 for the commonest to 1 for one that the rarity table lacks."""
+        return tuple((self.tables.terms["rarity"][self.tables.words["term"]] / 255).tolist())
+
+    @cached_property
+    def units(self) -> tuple[Unit, ...]:
+        units, start = [], 0
+        for end, head, parent, relation, satellite, function in self.tables.units.tolist():
+            name = RHETORICAL_RELATIONS[relation]
+            units.append(Unit(start, end, head, parent, name, bool(satellite), Function(function)))
+            start = end
+        return tuple(units)
+
+    @cached_property
+    def arcs(self) -> tuple[Arc, ...]:
+        stored = [Arc(ArcKind(kind), source, target) for source, target, kind in self.tables.arcs.tolist()]
+        return (*stored, *rhetorical_arcs(self.units))
+
+    @cached_property
+    def edges(self) -> tuple[Edge, ...]:
+        return tuple(
+            Edge(h, h + dependent, Role(role), MARKERS[marker], h + near, h + far, ArcKind(via) if via else None)
+            for h, dependent, near, far, role, marker, via in self.tables.edges.tolist()
+        )
+
+    def to_networkx(self) -> nx.MultiDiGraph:
+        """A node for each word; an edge for each dependency (head to dependent) and each discourse arc."""
+        import networkx as nx
+
+        parse, graph = self.parse, nx.MultiDiGraph()
+        columns = {
+            "form": parse.forms,
+            "lemma": parse.lemmas,
+            "upos": parse.upos,
+            "xpos": parse.xpos,
+            "start": parse.starts,
+            "end": parse.ends,
+            "sentence": parse.sentence_of,
+        }
+        for word in range(len(parse)):
+            graph.add_node(word, **{name: column[word] for name, column in columns.items()})
+        for word, head in enumerate(parse.heads):
+            if head >= 0:
+                graph.add_edge(head, word, kind="dependency", label=parse.deprels[word])
+        for arc in self.arcs:
+            graph.add_edge(arc.source, arc.target, kind=arc.kind.name.lower(), label=arc.label)
+        return graph

@@ -1,0 +1,1 @@
+"""Generalization of two thickets, and its rivals."""

@@ -1,0 +1,1 @@
+"""Word and passage vectors, word rarity and lexical relations."""

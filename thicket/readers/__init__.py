@@ -1,0 +1,1 @@
+"""Corpora, questions, judgments and runs, for every command."""

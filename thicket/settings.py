@@ -1,0 +1,6 @@
+"""Defaults and names that every interface shares. Importing this costs nothing, so `--help` is instant."""
+
+DEFAULT_PARSER = "compact"
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_BLEND = 0.0
+METHODS = ("thicket", "phrases", "sentences", "kernel", "alignment", "bm25")

@@ -1,0 +1,1 @@
+"""From text to tokens, dependency trees and clauses."""
