@@ -21,7 +21,9 @@ def written_parse(*sentences):
             if deprel.startswith(("aux", "cop")):
                 upos = "AUX"
             governor = first + int(head) - 1 if int(head) else -1
-            rows.append((len(text), len(text) + len(form), (lemma or form).lower(), upos, xpos, governor, deprel))
+            rows.append(
+                (len(text), len(text) + len(form), (lemma or form).lower(), upos, xpos, governor, deprel)
+            )
             text += form + " "
         spans.append(range(first, len(rows)))
     return Parse(text.rstrip(), *zip(*rows, strict=True), tuple(spans))

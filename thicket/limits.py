@@ -30,4 +30,6 @@ def check_passage(passage: object, name: str = "The passage") -> None:
 
 def check_candidates(count: int) -> None:
     if count > CANDIDATES:
-        raise LimitError(f"There are {count:,} candidates; the limit is {CANDIDATES:,}. Re-rank fewer at once.")
+        raise LimitError(
+            f"There are {count:,} candidates; the limit is {CANDIDATES:,}. Re-rank fewer at once."
+        )

@@ -14,7 +14,9 @@ from ..errors import ThicketError
 
 
 def new_app(summary: str) -> typer.Typer:
-    return typer.Typer(help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    return typer.Typer(
+        help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
 
 
 def tell(message: str) -> None:
@@ -39,7 +41,9 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
 
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     hidden = not sys.stderr.isatty()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False, disable=hidden) as bar:
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, disable=hidden
+    ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda steps: bar.advance(task, steps)
 

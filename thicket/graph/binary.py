@@ -34,7 +34,9 @@ def decode(text: str, data: bytes) -> tuple[Tables, bytes, AnswerType]:
     try:
         magic, version = _PREFIX.unpack_from(data)
         if magic != _MAGIC or version != FORMAT_VERSION:
-            raise FormatError(f"These bytes are not a thicket of format {FORMAT_VERSION}. Analyse the text again.")
+            raise FormatError(
+                f"These bytes are not a thicket of format {FORMAT_VERSION}. Analyse the text again."
+            )
         stream = zlib.decompressobj()
         body = stream.decompress(data[_PREFIX.size :], 4096 + _BYTES_PER_CHARACTER * len(text))
         checksum, answer_type, *rows, lemma_bytes = _HEADER.unpack_from(body)

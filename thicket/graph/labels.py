@@ -93,5 +93,7 @@ class Role(IntEnum):
 # Prepositions that carry meaning on an edge. "of" and the possessive have none, so they meet a compound.
 MARKERS = (
     "",
-    *_labels("in on at to from for with without by about as than into after before over under against between"),
+    *_labels(
+        "in on at to from for with without by about as than into after before over under against between"
+    ),
 )

@@ -13,18 +13,30 @@ def _record(**fields: str) -> np.dtype:
 
 
 # `gap` is the distance from the previous word's end and `head` is relative, 0 for a root: both compress well.
-WORD = _record(gap="i4", length="i4", term="i4", head="i2", marks="u1", upos="u1", xpos="u1", deprel="u1", opens="u1")
+WORD = _record(
+    gap="i4", length="i4", term="i4", head="i2", marks="u1", upos="u1", xpos="u1", deprel="u1", opens="u1"
+)
 # One for each distinct lemma. `key` identifies its stem; `pieces` counts its rows in the word-vector table.
-TERM = _record(key="u4", pieces="u1", rarity="u1")
+TERM = _record(key="u4", pieces="u1")
 PIECE = np.dtype("<u2")
 ARC = _record(source="i4", target="i4", kind="u1")
 UNIT = _record(end="i4", head="i4", parent="i4", relation="u1", satellite="u1", function="u1")
 # The other words of an edge are relative to its head.
-EDGE = _record(head="i4", dependent="i4", head_mention="i4", dependent_mention="i4", role="u1", marker="u1", via="u1")
+EDGE = _record(
+    head="i4", dependent="i4", head_mention="i4", dependent_mention="i4", role="u1", marker="u1", via="u1"
+)
 VECTOR = np.dtype("i1")
 PIECE_ROWS = 32_000
 
-_COUNTS = len(UPOS), len(XPOS), len(DEPRELS), len(RHETORICAL_RELATIONS), len(Function), len(Role), len(MARKERS)
+_COUNTS = (
+    len(UPOS),
+    len(XPOS),
+    len(DEPRELS),
+    len(RHETORICAL_RELATIONS),
+    len(Function),
+    len(Role),
+    len(MARKERS),
+)
 _LAST_KIND = int(max(ArcKind))
 
 
@@ -71,7 +83,9 @@ def consistent(
     for i, word in enumerate(words):
         position += word["gap"] + word["length"]
         heads[i] = i + word["head"] if word["head"] else -1
-        ok &= word["length"] >= 0 and word["length"] <= position <= characters and 0 <= i + word["head"] < size
+        ok &= (
+            word["length"] >= 0 and word["length"] <= position <= characters and 0 <= i + word["head"] < size
+        )
         ok &= 0 <= word["term"] < len(terms)
         ok &= word["upos"] < upos and word["xpos"] < xpos and word["deprel"] < deprels
     piece_count = 0

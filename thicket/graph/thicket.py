@@ -11,7 +11,18 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from . import binary
-from .labels import DEPRELS, MARKERS, RHETORICAL_RELATIONS, UPOS, XPOS, AnswerType, ArcKind, Function, Mark, Role
+from .labels import (
+    DEPRELS,
+    MARKERS,
+    RHETORICAL_RELATIONS,
+    UPOS,
+    XPOS,
+    AnswerType,
+    ArcKind,
+    Function,
+    Mark,
+    Role,
+)
 from .parse import Arc, Edge, Parse, Unit
 from .tables import DTYPES, Tables
 
@@ -29,7 +40,6 @@ class Term(NamedTuple):
 
     key: int
     pieces: tuple[int, ...]
-    rarity: int  # 0 to 255.
 
 
 def rhetorical_arcs(units: Sequence[Unit]) -> list[Arc]:
@@ -74,7 +84,7 @@ class Thicket:
         )
         rows = (
             list(words),
-            [(term.key, len(term.pieces), term.rarity) for term in terms.values()],
+            [(term.key, len(term.pieces)) for term in terms.values()],
             [piece for term in terms.values() for piece in term.pieces],
             [(arc.source, arc.target, arc.kind) for arc in arcs if arc.kind != ArcKind.RHETORIC],
             [(u.end, u.head, u.parent, _RELATIONS[u.relation], u.satellite, u.function) for u in units],
@@ -126,11 +136,6 @@ class Thicket:
         return tuple(map(Mark, self.tables.words["marks"].tolist()))
 
     @cached_property
-    def rarities(self) -> tuple[float, ...]:
-        """For each word, from 0 for the commonest to 1 for one that the rarity table lacks."""
-        return tuple((self.tables.terms["rarity"][self.tables.words["term"]] / 255).tolist())
-
-    @cached_property
     def units(self) -> tuple[Unit, ...]:
         units, start = [], 0
         for end, head, parent, relation, satellite, function in self.tables.units.tolist():
@@ -147,7 +152,15 @@ class Thicket:
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
         return tuple(
-            Edge(h, h + dependent, Role(role), MARKERS[marker], h + near, h + far, ArcKind(via) if via else None)
+            Edge(
+                h,
+                h + dependent,
+                Role(role),
+                MARKERS[marker],
+                h + near,
+                h + far,
+                ArcKind(via) if via else None,
+            )
             for h, dependent, near, far, role, marker, via in self.tables.edges.tolist()
         )
 

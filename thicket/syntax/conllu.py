@@ -9,7 +9,10 @@ from ..graph import Parse
 def to_conllu(parse: Parse) -> str:
     lines = []
     for number, words in enumerate(parse.sentences, 1):
-        lines += [f"# sent_id = {number}", f"# text = {' '.join(parse.quote(words.start, words.stop).split())}"]
+        lines += [
+            f"# sent_id = {number}",
+            f"# text = {' '.join(parse.quote(words.start, words.stop).split())}",
+        ]
         for i in words:
             head = parse.heads[i] - words.start + 1 if parse.heads[i] >= 0 else 0
             misc = f"start_char={parse.starts[i]}|end_char={parse.ends[i]}"
@@ -40,7 +43,9 @@ def from_conllu(document: str) -> Parse:
                 if int(index) <= token_end:
                     space = token_space and int(index) == token_end
                 governor = first + int(head) - 1 if head != "0" else -1
-                columns.append((len(text), len(text) + len(form), lemma.lower(), upos, xpos, governor, deprel))
+                columns.append(
+                    (len(text), len(text) + len(form), lemma.lower(), upos, xpos, governor, deprel)
+                )
                 text += form + " " * space
         sentences.append(range(first, len(columns)))
     starts, ends, lemmas, coarse, fine, heads, deprels = zip(*columns, strict=True)

@@ -63,7 +63,9 @@ def _dev(data: Path) -> list[Sentence]:
 def _tag(tagger: DenseTagger, batch: list[Sentence]) -> tuple[Tensor, Tensor]:
     forms: dict[str, int] = {}
     spelling_of = [[forms.setdefault(w.form[:LONGEST_SPELLING], len(forms)) for w in row] for row in batch]
-    spellings = [tagger.model.vocab["char"].map(form) + [0] * (LONGEST_SPELLING - len(form)) for form in forms]
+    spellings = [
+        tagger.model.vocab["char"].map(form) + [0] * (LONGEST_SPELLING - len(form)) for form in forms
+    ]
     return tagger(_word_ids(tagger, batch), torch.tensor(spellings), torch.tensor(spelling_of))
 
 
@@ -115,7 +117,11 @@ def _retagged(tagger: DenseTagger, sentences: list[Sentence]) -> list[Sentence]:
 def _parse(parser: DenseParser, batch: list[Sentence]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Arc logits, gold heads, relation logits under the gold heads, and gold relations."""
     vocab = parser.model.vocab
-    inputs = [_word_ids(parser, batch), _ids(vocab["upos"], batch, "upos"), _ids(vocab["xpos"], batch, "xpos")]
+    inputs = [
+        _word_ids(parser, batch),
+        _ids(vocab["upos"], batch, "upos"),
+        _ids(vocab["xpos"], batch, "xpos"),
+    ]
     arcs, dependents, governors = parser(*(torch.nn.functional.pad(x, (1, 0), value=ROOT_ID) for x in inputs))
     heads = torch.tensor([[word.head for word in row] for row in batch])
     chosen = governors.gather(1, heads.unsqueeze(2).expand(-1, -1, governors.shape[2]))
