@@ -1,0 +1,1 @@
+"""Each layer of the analysis, scored from raw text against gold annotation."""
