@@ -1,1 +1,6 @@
 """Corpora, questions, judgments and runs, for every command."""
+
+from .judgments import Qrels, Run, format_run, read_qrels, read_run
+from .texts import Document, read_corpus, read_queries
+
+__all__ = ["Document", "Qrels", "Run", "format_run", "read_corpus", "read_qrels", "read_queries", "read_run"]

@@ -1,0 +1,70 @@
+"""Sources that are more than one file: BEIR folders, folders of text files and ir_datasets names."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from .files import Record, read_lines, suffix
+
+log = logging.getLogger(__name__)
+
+IR_DATASETS = "irds:"  # PyTerrier's prefix. Without one, a mistyped path could start a download.
+_DATA_FILES = (".jsonl", ".ndjson", ".json", ".tsv", ".csv", ".xml", ".txt", ".run", ".trec", ".qrels")
+_TEXT_FILES = (".txt", ".text", ".md", ".rst", ".html", ".htm")
+
+
+def data_files(folder: Path) -> dict[str, Path]:
+    """A folder's data files, by their lower-case names without extensions."""
+    paths = [path for path in folder.glob("[!.]*") if suffix(path) in _DATA_FILES and path.is_file()]
+    paths.sort(key=lambda path: (_DATA_FILES.index(suffix(path)), path.name), reverse=True)
+    return {path.name.lower().removesuffix(".gz").removesuffix(suffix(path)): path for path in paths}
+
+
+def read_text_files(folder: Path) -> Iterator[Record]:
+    """One record a file. Its id is the path inside the folder, without the extension."""
+    skipped = []
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        if not path.is_file() or any(part.startswith(".") for part in name.parts):
+            continue
+        if suffix(path) not in _TEXT_FILES:
+            skipped.append(name)
+            continue
+        stem = (name.with_suffix("") if name.suffix.lower() == ".gz" else name).with_suffix("")
+        text = "".join(line for _, line in read_lines(path))
+        yield Record(path, 1, {"id": stem.as_posix(), "file": name.as_posix(), "text": text})
+    if skipped:
+        kinds = ", ".join(_TEXT_FILES)
+        log.warning(
+            "%s: skipped %d files, such as %r; only %s are read.",
+            folder,
+            len(skipped),
+            str(skipped[0]),
+            kinds,
+        )
+
+
+def ir_dataset(source: str) -> Any:
+    try:
+        import ir_datasets
+    except ImportError as error:
+        raise InputError(f"{source} needs ir_datasets: pip install 'parse-thicket[datasets]'.") from error
+    try:
+        return ir_datasets.load(source.removeprefix(IR_DATASETS))
+    except KeyError as error:
+        raise InputError(f"{source}: ir_datasets has no such name. See ir-datasets.com.") from error
+
+
+def read_ir_dataset(source: str, part: str) -> Iterator[Record]:
+    """`part` is docs, queries, qrels or scoreddocs."""
+    dataset = ir_dataset(source)
+    if not dataset.has(part):
+        raise InputError(f"{source} has no {part}. Name one of its splits, such as {source}/test.")
+    try:
+        for number, item in enumerate(getattr(dataset, f"{part}_iter")(), 1):
+            yield Record(source, number, item._asdict())
+    except (OSError, RuntimeError) as error:
+        cause = " ".join(str(error).split())[:300]
+        raise InputError(f"{source}: ir_datasets could not fetch its {part} ({cause}).") from error

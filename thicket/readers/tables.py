@@ -1,0 +1,134 @@
+"""CSV and TSV as programs and spreadsheets write them: any usual separator, with or without a header."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import InputError
+from .columns import plain
+from .files import LONGEST_LINE, Lines, Record, error_at, peek, shown, suffix, whole_lines
+
+Row = tuple[int, list[str]]
+
+BLANKS = " "  # As a separator: any run of white space, as in TREC files.
+SEPARATORS = "\t,;|"
+_SAMPLE_LINES = 200
+_TITLE_ROWS = 12  # How far down a header is looked for.
+_NUMBER = re.compile(r"[-+]?[\d.,]+")
+
+
+def read_table(path: Path, lines: Lines, known: Collection[str], separators: str) -> Iterator[Record]:
+    """The rows below the header, which is the row that holds `known` names.
+
+    Without a header the columns are named "1", "2" and so on.
+    """
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))  # The default is below our passage limit.
+    head, lines = peek(whole_lines(path, lines), _SAMPLE_LINES)
+    if head and (declared := re.fullmatch(r"sep=(.)\n", head[0][1])):  # Excel's own hint.
+        separators, head = declared[1], head[1:]
+        next(lines)
+    samples = {separator: _sample(path, head, separator) for separator in separators}
+    headers = {separator: _header(rows, known) for separator, rows in samples.items()}
+    separator = max(separators, key=lambda s: (headers[s][0], _regularity(samples[s], s, suffix(path))))
+    start, header = headers[separator][1]
+    names = header or [str(n + 1) for n in range(_usual_width(samples[separator]))]
+    _check_names(path, start, header, known)
+    for number, cells in _rows(path, lines, separator):
+        if number <= start or [cell.strip() for cell in cells] == header:
+            continue
+        if _width(cells) > len(names) or (not header and len(cells) < len(names)):
+            cause = f"expected {len(names)} columns but found {len(cells)}, starting with {shown(cells[0])}."
+            advice = "Correct the line" if separator == BLANKS else f"Quote cells that hold {separator!r}"
+            raise error_at(path, number, f"{cause} {advice}, or remove the line.")
+        cells += [""] * (len(names) - len(cells))
+        yield Record(path, number, {name: cell for name, cell in zip(names, cells, strict=False) if name})
+
+
+def _rows(path: Path, lines: Lines, separator: str) -> Iterator[Row]:
+    returned: deque[tuple[int, str]] = deque()
+
+    def take() -> tuple[int, str] | None:
+        return returned.popleft() if returned else next(lines, None)
+
+    def continued(taken: list[tuple[int, str]]) -> Iterator[str]:
+        yield taken[0][1]
+        while following := take():
+            taken.append(following)
+            yield following[1]
+
+    while first := take():
+        number, line = first
+        cells = line.split() if separator == BLANKS else line.rstrip("\n").split(separator)
+        if '"' in line and separator != BLANKS:
+            taken, quoted = [first], None
+            try:
+                quoted = next(
+                    csv.reader(continued(taken), delimiter=separator, strict=True, skipinitialspace=True)
+                )
+            except csv.Error as error:
+                if separator != "\t":
+                    cause = (
+                        f"a quoted cell is broken ({error}). Close the quote, and double quotes inside it."
+                    )
+                    raise error_at(path, number, cause) from error
+            # Spreadsheets quote in TSV, and MS MARCO does not: there a lone quote must not swallow rows.
+            if quoted is None or (separator == "\t" and _swallows_rows(quoted)):
+                returned.extendleft(reversed(taken[1:]))
+            else:
+                cells = quoted
+        if _width(cells):
+            yield number, cells
+
+
+def _swallows_rows(cells: list[str]) -> bool:
+    return any(re.search(r"\n\S+\t", cell) for cell in cells)
+
+
+def _sample(path: Path, head: list[tuple[int, str]], separator: str) -> list[Row]:
+    rows: list[Row] = []
+    with suppress(InputError):  # The wrong separator, or a sample that ends inside a cell.
+        rows.extend(_rows(path, iter(head), separator))
+    return rows
+
+
+def _width(cells: list[str]) -> int:
+    width = len(cells)
+    while width and not cells[width - 1].strip():
+        width -= 1
+    return width
+
+
+def _usual_width(rows: list[Row]) -> int:
+    return Counter(_width(cells) for _, cells in rows).most_common(1)[0][0] if rows else 1
+
+
+def _regularity(rows: list[Row], separator: str, extension: str) -> tuple[float, bool]:
+    """How well a separator explains the sample. Tabs are rare in prose, so they count for more."""
+    width = _usual_width(rows)
+    share = sum(_width(cells) == width for _, cells in rows) / len(rows) if width > 1 else 0.0
+    return share * (2 if separator == "\t" else 1), (separator, extension) == (",", ".csv")
+
+
+def _header(rows: list[Row], known: Collection[str]) -> tuple[int, Row]:
+    """The count of known names in the likeliest header, and that row."""
+    best: tuple[int, Row] = (0, (0, []))
+    widest_above = 0
+    for number, cells in rows[:_TITLE_ROWS]:
+        names = [cell.strip() for cell in cells]
+        filled = [name for name in names if name]
+        count = sum(plain(name) in known for name in filled)
+        # One known word may just be a short passage, unless nothing like data stands above or beside it.
+        alone = widest_above < len(filled) and not any(_NUMBER.fullmatch(name) for name in filled)
+        if count > best[0] and (count > 1 or alone):
+            best = count, (number, names)
+        widest_above = max(widest_above, len(filled))
+    return best
+
+
+def _check_names(path: Path, line: int, header: list[str], known: Collection[str]) -> None:
+    for name, count in Counter(header).items():
+        if count > 1 and plain(name) in known:
+            raise error_at(path, line, f"{count} columns are named {shown(name)}. Rename all but one.")
