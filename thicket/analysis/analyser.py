@@ -1,0 +1,176 @@
+"""Each text is analysed once: the memory cache answers first, then the store, then the pipeline."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cachetools import LRUCache
+
+from ..graph import Thicket
+from .bulk import batches, sealed_batches
+from .seal import intact, opened, seal, text_key
+from .store import Store, StoreAccessError
+
+if TYPE_CHECKING:
+    from .pipeline import Pipeline
+
+CACHE_BYTES = 100_000_000
+_OBJECT_BYTES = 1800  # The Python objects around one thicket's data and its cache entry.
+
+
+def _footprint(thicket: Thicket) -> int:
+    data = sum(table.nbytes for table in thicket.tables) + 2 * len(thicket.lemma_lines)
+    return data + sys.getsizeof(thicket.text) + _OBJECT_BYTES
+
+
+class Analyser:
+    """Thread-safe. Given a `store` folder, it keeps new analyses there.
+
+    Without one it reads the default store, if that exists, and only `index` and `upgrade` write to it.
+    """
+
+    def __init__(
+        self, pipeline: Pipeline, store: Path | str | None = None, *, cache_bytes: int = CACHE_BYTES
+    ) -> None:
+        self.pipeline = pipeline
+        self.store = Store(store)
+        self._keeps = store is not None
+        self._cache: LRUCache[str, Thicket] = LRUCache(cache_bytes, _footprint)
+        self._under_way: dict[str, threading.Event] = {}
+        self._lock = threading.Lock()  # Guards the two above, and is never held during slow work.
+
+    @cached_property
+    def version(self) -> str:
+        return self.pipeline.version
+
+    def analyse(self, texts: Sequence[str], *, keep: bool = True) -> list[Thicket]:
+        """A thicket for each text. With `keep=False`, as for questions, nothing is written to disk."""
+        distinct = list(dict.fromkeys(texts))
+        found = self._known(distinct)
+        while wanted := [text for text in distinct if text not in found]:
+            others = []
+            for batch in batches(wanted):
+                others += self._analyse_unclaimed(batch, found, keep)
+            for finished in others:
+                finished.wait()
+        # Copies share the arrays. The views that a caller builds on one then do not swell the cache.
+        copies = {text: replace(thicket) for text, thicket in found.items()}
+        return [copies[text] for text in texts]
+
+    def missing(self, texts: Sequence[str]) -> list[str]:
+        """The distinct texts that `analyse` would have to compute. The others are cached on the way."""
+        distinct = list(dict.fromkeys(texts))
+        known = self._known(distinct)
+        return [text for text in distinct if text not in known]
+
+    def index(
+        self,
+        texts: Iterable[str],
+        *,
+        executor: Executor | None = None,
+        workers: int | None = None,
+        progress: Callable[[int], None] | None = None,
+    ) -> int:
+        """Store an analysis of every text, and return how many were new. An interrupted run resumes.
+
+        `executor` and `workers` are those of `analyse_stream`. `progress` gets each step's count of texts.
+        """
+        advance = progress or (lambda steps: None)
+        unwritten: set[str] = set()
+
+        def unstored() -> Iterator[str]:
+            for batch in batches(texts):
+                fresh = [text for text in dict.fromkeys(batch) if text not in unwritten]
+                stored = self.store.read(fresh, self.version)
+                fresh = [text for text in fresh if text not in stored]
+                unwritten.update(fresh)
+                advance(len(batch) - len(fresh))
+                yield from fresh
+
+        count = 0
+        with closing(sealed_batches(self.pipeline, unstored(), executor, workers)) as results:
+            for analyses in results:
+                self.store.write(analyses, self.version)
+                unwritten.difference_update(text for text, _ in analyses)
+                count += len(analyses)
+                advance(len(analyses))
+        return count
+
+    def upgrade(
+        self,
+        *,
+        executor: Executor | None = None,
+        workers: int | None = None,
+        progress: Callable[[int], None] | None = None,
+    ) -> int:
+        """Replace the store's analyses from other model versions, using the texts that it keeps."""
+        texts = self.store.stale_texts(self.version)
+        count = self.index(texts, executor=executor, workers=workers, progress=progress)
+        self.store.drop_stale(self.version)
+        return count
+
+    def export(self, thicket: Thicket) -> bytes:
+        """Bytes to keep elsewhere, such as in a Solr field, with a hash of the text and the version."""
+        return seal(thicket, self.version)
+
+    def adopt(self, text: str, blob: bytes) -> Thicket | None:
+        """Cache and return what `export` wrote; None if it is damaged, stale or another text's."""
+        thicket = opened(blob, text) if intact(blob, text_key(text), self.version) else None
+        if thicket is not None:
+            self._remember([replace(thicket)])
+        return thicket
+
+    def _known(self, texts: list[str]) -> dict[str, Thicket]:
+        with self._lock:
+            found = {text: self._cache[text] for text in texts if text in self._cache}
+        if len(found) == len(texts):
+            return found
+        try:
+            blobs = self.store.read([text for text in texts if text not in found], self.version)
+        except StoreAccessError as error:
+            self.store.tell_once(f"{error} Going on without it.")
+            return found
+        stored = {
+            text: thicket for text, blob in blobs.items() if (thicket := opened(blob, text)) is not None
+        }
+        self._remember(stored.values())
+        return found | stored
+
+    def _analyse_unclaimed(
+        self, texts: list[str], found: dict[str, Thicket], keep: bool
+    ) -> list[threading.Event]:
+        """Add to `found` the texts that no other thread is analysing, and return the signals of the rest."""
+        finished = threading.Event()
+        with self._lock:
+            found.update({text: self._cache[text] for text in texts if text in self._cache})
+            claims = {text: self._under_way.setdefault(text, finished) for text in texts if text not in found}
+        mine = [text for text, claim in claims.items() if claim is finished]
+        try:
+            thickets = self.pipeline.analyse(mine) if mine else []
+            self._remember(thickets)
+        finally:
+            with self._lock:
+                for text in mine:
+                    del self._under_way[text]
+            finished.set()
+        found.update(zip(mine, thickets, strict=True))
+        if thickets and keep and self._keeps:
+            try:
+                self.store.write([(thicket.text, self.export(thicket)) for thicket in thickets], self.version)
+            except StoreAccessError as error:
+                self.store.tell_once(f"{error} Going on without it.")
+        return [claim for claim in claims.values() if claim is not finished]
+
+    def _remember(self, thickets: Iterable[Thicket]) -> None:
+        with self._lock:
+            for thicket in thickets:
+                with suppress(ValueError):  # Larger than the whole cache.
+                    self._cache[thicket.text] = thicket

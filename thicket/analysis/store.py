@@ -1,0 +1,158 @@
+"""Analyses on disk: one SQLite file, keyed by a hash of the text and by the pipeline's version."""
+
+import logging
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from ..errors import InputError, StoreError
+from ..graph.binary import utf8
+from .seal import digest, intact, text_key
+
+log = logging.getLogger(__name__)
+
+STORE_FORMAT = 1
+_PATIENCE = 60  # Seconds to wait for another writer.
+_ROWS_AT_ONCE = 1000
+# The text comes last, so that reading an analysis never has to step over it.
+_SCHEMA = f"""
+    PRAGMA page_size = 16384;
+    BEGIN IMMEDIATE;
+    CREATE TABLE IF NOT EXISTS analyses (
+        key BLOB, version TEXT, thicket BLOB, text BLOB, UNIQUE (key, version)
+    );
+    PRAGMA user_version = {STORE_FORMAT};
+    COMMIT;
+"""
+
+
+class StoreAccessError(StoreError):
+    """The file is damaged, locked, full or read-only. A query can go on without it; indexing cannot."""
+
+
+def store_folder(folder: Path | str | None = None) -> Path:
+    """The given folder, or the default store's."""
+    path = user_data_path("parse-thicket") if folder is None else Path(folder).expanduser()
+    if path.is_file():
+        raise InputError(f"The store {path} is a file. Give a folder.")
+    return path.absolute()
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure of SQLite or of the disk into one line with a way out."""
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CANTOPEN) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+            advice = "Delete the file and index again."
+        elif code == sqlite3.SQLITE_BUSY:
+            advice = "Try again when its other writer has finished."
+        else:
+            advice = "Check its disk space and permissions, or choose another --store."
+        cause = getattr(error, "strerror", None) or error
+        raise StoreAccessError(f"Cannot use {path}: {cause}. {advice}") from error
+
+
+class Store:
+    """Each call opens its own connection, so that threads and forked processes share nothing.
+
+    The journal is SQLite's rollback journal: unlike a write-ahead log, it lets a reader work on a read-only
+    volume and leave no files behind.
+    """
+
+    def __init__(self, folder: Path | str | None = None) -> None:
+        self.path = store_folder(folder) / "analyses.sqlite"
+        self._told: set[str] = set()
+
+    def read(self, texts: Sequence[str], version: str) -> dict[str, bytes]:
+        """The sealed analyses of those texts that have an intact one of this version."""
+        found = {}
+        for start in range(0, len(texts), _ROWS_AT_ONCE):
+            wanted = {text_key(text): text for text in texts[start : start + _ROWS_AT_ONCE]}
+            query = f"""
+                SELECT key, version = ?1, CASE version WHEN ?1 THEN thicket END
+                FROM analyses WHERE key IN ({",".join("?" * len(wanted))})
+            """
+            rows = self._rows(query, version, *wanted)
+            for key, current, blob in rows:
+                if current and key in wanted and intact(blob, key, version):
+                    found[wanted[key]] = blob
+                elif current:
+                    self.tell_once(f"{self.path} holds a damaged analysis, so its text is analysed again.")
+            if {row[0] for row in rows} - {row[0] for row in rows if row[1]}:
+                self.tell_once(
+                    f"{self.path} holds analyses from another model version, so their texts are analysed "
+                    "again. 'thicket index --upgrade' renews them all."
+                )
+        return found
+
+    def write(self, analyses: Iterable[tuple[str, bytes]], version: str) -> None:
+        """Keep texts with their sealed analyses, in one transaction."""
+        rows = [(text_key(text), version, blob, utf8(text)) for text, blob in analyses]
+        with explained(self.path):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(self._connect("rwc")) as database, database:
+                if not self._has_schema(database):
+                    database.executescript(_SCHEMA)
+                database.executemany("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?)", rows)
+
+    def count_stale(self, version: str) -> int:
+        return sum(
+            count for (count,) in self._rows("SELECT count(*) FROM analyses WHERE version != ?", version)
+        )
+
+    def stale_texts(self, version: str) -> Iterator[str]:
+        """The texts of other versions' analyses. No lock is held between pages, so the caller may write."""
+        query = """
+            SELECT rowid, key, CAST(text AS BLOB) FROM analyses
+            WHERE rowid > ? AND version != ? ORDER BY rowid LIMIT ?
+        """
+        last = 0
+        while rows := self._rows(query, last, version, _ROWS_AT_ONCE):
+            last = rows[-1][0]
+            for _, key, data in rows:
+                if data is not None and digest(data) == key:
+                    yield data.decode("utf-8", "surrogatepass")
+
+    def drop_stale(self, version: str) -> None:
+        """Remove other versions' analyses of the texts that have one of this version."""
+        statement = """
+            DELETE FROM analyses WHERE rowid IN (
+                SELECT old.rowid FROM analyses AS old JOIN analyses AS new USING (key)
+                WHERE old.version != ?1 AND new.version = ?1
+            )
+        """
+        self._rows(statement, version)
+
+    def tell_once(self, message: str) -> None:
+        if message not in self._told:
+            self._told.add(message)
+            log.warning(message)
+
+    def _rows(self, statement: str, *values: object) -> list[Any]:
+        """Run one statement. A store that does not exist yet is empty, and stays uncreated."""
+        with explained(self.path):
+            if not self.path.exists():
+                return []
+            # "rw" lets a reader roll back what a killed writer left; SQLite falls back to read-only itself.
+            with closing(self._connect("rw")) as database, database:
+                return database.execute(statement, values).fetchall() if self._has_schema(database) else []
+
+    def _connect(self, mode: str) -> sqlite3.Connection:
+        uri = f"{self.path.as_uri()}?mode={mode}"
+        return sqlite3.connect(uri, uri=True, timeout=_PATIENCE, isolation_level="IMMEDIATE")
+
+    def _has_schema(self, database: sqlite3.Connection) -> bool:
+        (found,) = database.execute("PRAGMA user_version").fetchone()
+        if found > STORE_FORMAT:
+            raise StoreError(
+                f"{self.path} has store format {found}, and this release reads format {STORE_FORMAT}. "
+                "Upgrade parse-thicket, or choose another --store."
+            )
+        return bool(found)

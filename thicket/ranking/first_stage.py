@@ -1,0 +1,94 @@
+"""BM25 over stems, from rank-bm25's statistics inverted into postings, so that a query reads only its words.
+
+The scores equal those of rank-bm25's `BM25Plus` with `delta=0`. That is plain BM25 with the idf
+log((N + 1) / n), which stays positive where Okapi's turns zero or negative, as it does in any tiny corpus.
+"""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+import Stemmer
+from rank_bm25 import BM25Plus
+
+K1, B = 1.5, 0.75  # rank-bm25's defaults.
+POSTING = np.dtype([("position", "<u4"), ("count", "<u4"), ("length", "<u4")])
+
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_STOP_WORDS = frozenset(
+    """a about also am an and any are as at be because been being but by can could did do does doing for
+    from had has have having he her here him his how i i'd i'll i'm i've if in into is it it's its me my
+    of on or our she should so some such than that that's the their them then there these they this those
+    to was we were what when where which who whom why will with would you you're your""".split()
+)
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(word: str) -> str:
+    return Stemmer.Stemmer("english", 0).stemWord(word)
+
+
+def bm25_tokens(text: str) -> list[str]:
+    """Lower-case Snowball stems, without the commonest function words."""
+    words = _WORD.findall(text.casefold().replace("’", "'"))
+    return [_stem(word) for word in words if word not in _STOP_WORDS]
+
+
+def invert(texts: Sequence[str], first: int = 0) -> tuple[dict[str, np.ndarray], int]:
+    """Each stem's postings, with positions counted from `first`, and the number of tokens in all."""
+    if not texts:
+        return {}, 0
+    statistics = BM25Plus(map(bm25_tokens, texts))
+    rows = defaultdict(list)
+    for position, (counts, length) in enumerate(
+        zip(statistics.doc_freqs, statistics.doc_len, strict=True), first
+    ):
+        for stem, count in counts.items():
+            rows[stem].append((position, count, length))
+    return {stem: np.array(postings, POSTING) for stem, postings in rows.items()}, sum(statistics.doc_len)
+
+
+class Bm25:
+    """The ranking, over postings that a subclass keeps."""
+
+    size: int  # Passages.
+    tokens: int
+
+    def postings(self, stem: str) -> np.ndarray:
+        raise NotImplementedError
+
+    def search(self, question: str, depth: int) -> list[tuple[int, float]]:
+        """Positions and scores of the best passages that hold a stem of the question; ties in order."""
+        scores = self._all_scores(question)
+        floor = np.partition(scores, -depth)[-depth] if 0 < depth < self.size else 0
+        hits = np.flatnonzero((scores > 0) & (scores >= floor))
+        best = hits[np.argsort(-scores[hits], kind="stable")[:depth]]
+        return list(zip(best.tolist(), scores[best].tolist(), strict=True))
+
+    def scores(self, question: str, positions: Sequence[int]) -> list[float]:
+        return self._all_scores(question)[list(positions)].tolist()
+
+    def _all_scores(self, question: str) -> np.ndarray:
+        scores = np.zeros(self.size)
+        for stem, repeats in Counter(bm25_tokens(question)).items():
+            postings = self.postings(stem)
+            if len(postings):
+                weight = repeats * math.log((self.size + 1) / len(postings)) * (K1 + 1)
+                damping = K1 * (1 - B) + K1 * B * self.size / self.tokens * postings["length"]
+                scores[postings["position"]] += weight * postings["count"] / (postings["count"] + damping)
+        return scores
+
+
+class FirstStage(Bm25):
+    """In memory, and safe from several threads."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        passages = list(texts)
+        self.size = len(passages)
+        self._postings, self.tokens = invert(passages)
+
+    def postings(self, stem: str) -> np.ndarray:
+        return self._postings.get(stem, np.empty(0, POSTING))
