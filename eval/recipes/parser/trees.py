@@ -17,6 +17,8 @@ from stanza.models.pos.vocab import FeatureVocab, MultiVocab, WordVocab
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from thicket.syntax.compact import LONGEST_SPELLING
+
 from .fitting import equal_length_batches, fit, save_checkpoint, seeded_vocabulary
 from .networks import DenseParser, DenseTagger, relation_scores
 from .treebank import Sentence, read_paragraphs, roughen, training_sentences
@@ -29,7 +31,6 @@ PARSER = """--hidden_dim 128 --num_layers 3 --no_char --word_emb_dim 48 --tag_em
 ROUGH_SHARE = 0.2
 WORD_DROPOUT = 0.08
 BATCH_WORDS = 700
-LONGEST_SPELLING = 16
 
 
 def _vocabularies(sentences: list[Sentence], words: Any) -> dict[str, Any]:

@@ -1,0 +1,52 @@
+"""Stanza's dictionary lemmatizer, and suffix rules for the words that the treebanks lack."""
+
+import os
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from stanza.models import lemmatizer as stanza_lemmatizer
+from stanza.models.lemma.trainer import Trainer
+from stanza.models.lemma.vocab import MultiVocab, Vocab
+
+from thicket.syntax.compact import LONGEST_SUFFIX
+
+from .treebank import Word, training_sentences
+
+INFLECTED = ("NNS", "VBZ", "VBD", "VBN", "VBG", "JJR", "JJS")
+
+
+def _words(data: Path) -> list[Word]:
+    words = [word for sentence in training_sentences(data) for word in sentence if word.lemma != "_"]
+    words = [word._replace(form=word.form.lower(), lemma=word.lemma.lower()) for word in words]
+    return words + [
+        word._replace(form=word.form.replace("'", "")) for word in words if word.form in ("n't", "'ve", "'m")
+    ]
+
+
+def train_lemmatizer(data: Path, output: Path) -> None:
+    config = stanza_lemmatizer.parse_args(["--dict_only", "--caseless", "--shorthand", "en_compact"])
+    vocab = MultiVocab({"char": Vocab([], "en"), "pos": Vocab([], "en")})
+    trainer = Trainer(args=config | {"device": "cpu"}, vocab=vocab)
+    trainer.train_dict([(word.form, word.upos, word.lemma) for word in _words(data)])
+    trainer.save(str(output / "lemma.pt"))
+
+
+def lemma_tables(data: Path, output: Path) -> dict[str, dict]:
+    """The dictionary by UPOS, and by XPOS the commonest rewrite (letters to drop, letters to add) of a suffix."""
+    pairs = list(dict.fromkeys((word.form, word.upos, word.xpos) for word in _words(data)))
+    lemmas = Trainer(model_file=str(output / "lemma.pt")).predict_dict([pair[:2] for pair in pairs])
+    dictionary: dict[str, dict[str, str]] = defaultdict(dict)
+    rewrites: dict[tuple[str, str], Counter[tuple[int, str]]] = defaultdict(Counter)
+    for (form, upos, xpos), lemma in zip(pairs, lemmas, strict=True):
+        if lemma != form or xpos in INFLECTED:
+            dictionary[upos][form] = lemma
+        shared = len(os.path.commonprefix([form, lemma]))
+        if xpos in INFLECTED and form.isalpha():
+            for size in range(max(1, len(form) - shared), min(LONGEST_SUFFIX, len(form) - 2) + 1):
+                rewrites[xpos, form[-size:]][len(form) - shared, lemma[shared:]] += 1
+    suffixes: dict[str, dict[str, tuple[int, str]]] = defaultdict(dict)
+    for (xpos, suffix), counts in rewrites.items():
+        rewrite, count = counts.most_common(1)[0]
+        if count >= 3:
+            suffixes[xpos][suffix] = rewrite
+    return {"lemmas": dictionary, "suffixes": suffixes}

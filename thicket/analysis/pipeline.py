@@ -1,0 +1,129 @@
+"""The one way from texts to thickets."""
+
+import hashlib
+import os
+import zlib
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ..discourse.actions import action_arcs
+from ..discourse.coreference import reference_arcs
+from ..discourse.entities import entity_marks
+from ..discourse.paths import thicket_edges
+from ..discourse.question import read_question
+from ..discourse.rhetoric import discourse_units
+from ..discourse.scope import scope_marks
+from ..errors import InputError
+from ..graph import ArcKind, Mark, Parse, Thicket
+from ..graph.binary import FORMAT_VERSION
+from ..graph.thicket import rhetorical_arcs
+from ..meaning.encoder import Reading, encoder_files, load_encoder
+from ..meaning.words import term
+from ..settings import DEFAULT_ENCODER, DEFAULT_PARSER, MODELS
+from ..syntax.cleaning import clean_text
+from ..syntax.parser import load_parser, parser_identity
+from ..syntax.roles import is_content
+
+# Raise this with any change of code that changes an analysis. Changed model files are noticed by themselves.
+ANALYSIS_VERSION = 1
+DISCOURSE_MODELS = MODELS
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _vector(reading: Reading | None) -> np.ndarray:
+    if reading is None or not len(reading.starts):
+        return np.zeros(0)
+    mean = reading.vectors.mean(0, dtype=np.float64)
+    return np.round(127 * mean / np.abs(mean).max())
+
+
+def thicket_from(
+    parse: Parse, reading: Reading | None = None, *, arc_kinds: Collection[ArcKind] = tuple(ArcKind)
+) -> Thicket:
+    """Lay the discourse layers over a parse. Only arcs of `arc_kinds` are folded into matchable edges."""
+    marks = [entity | scope for entity, scope in zip(entity_marks(parse), scope_marks(parse), strict=True)]
+    units, focus, answer_type = read_question(parse, discourse_units(parse))
+    for word in focus:
+        marks[word] |= Mark.FOCUS
+    arcs = [*reference_arcs(parse, marks), *action_arcs(parse), *rhetorical_arcs(units)]
+    arcs = [arc for arc in arcs if arc.kind in arc_kinds]
+    content = {lemma for word, lemma in enumerate(parse.lemmas) if is_content(parse, word)}
+    # A term without pieces is a function word to the matcher.
+    terms = {
+        lemma: term(lemma) if lemma in content else term(lemma)._replace(pieces=())
+        for lemma in dict.fromkeys(parse.lemmas)
+    }
+    return Thicket.pack(
+        parse,
+        terms=terms,
+        marks=marks,
+        arcs=arcs,
+        units=units,
+        edges=thicket_edges(parse, arcs),
+        answer_type=answer_type,
+        vector=_vector(reading),
+    )
+
+
+def _checksums(files: Sequence[Path]) -> list[int]:
+    return [zlib.crc32(file.read_bytes()) for file in files]
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Settings only, so it is cheap to make and to send to a worker. Models load once for each process."""
+
+    parser: str = DEFAULT_PARSER
+    encoder: str = DEFAULT_ENCODER
+    device: str = "cpu"
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.device not in ("cpu", "cuda"):
+            raise InputError(f"There is no device {self.device!r}. Choose cpu or cuda.")
+
+    @cached_property
+    def version(self) -> str:
+        """A hash of everything but the text that shapes an analysis."""
+        parser = parser_identity(self.parser)
+        if isinstance(parser, Path):
+            models = "*.onnx" if self.parser == DEFAULT_PARSER else "**/*.pt"
+            parser = str(_checksums(sorted([*parser.glob(models), *parser.glob("*.gz")])))
+        encoder = _checksums(encoder_files(self.encoder)) if self.encoder != "none" else []
+        discourse = _checksums(sorted(DISCOURSE_MODELS.glob("*.npz")))
+        parts = FORMAT_VERSION, ANALYSIS_VERSION, parser, encoder, discourse
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+    def load(self) -> None:
+        """Download, load and compile now what the first analysis would."""
+        self.analyse(["It loads. Does the model work?"])
+
+    def analyse(self, texts: Sequence[str]) -> list[Thicket]:
+        """Each text is analysed alone, so the result never depends on the others or on `threads`."""
+        if not texts:
+            return []
+        parser = load_parser(self.parser, self.device)
+        encoder = load_encoder(self.encoder, self.device) if self.encoder != "none" else None
+
+        def read(text: str) -> Reading | None:
+            return encoder.read(clean_text(text)) if encoder else None
+
+        def analyse(text: str) -> Thicket:
+            return thicket_from(parser.parse(text), read(text))
+
+        threads = self.threads or available_cores()
+        if threads == 1:
+            return [analyse(text) for text in texts]
+        with ThreadPoolExecutor(threads) as pool:
+            if len(texts) > 1:
+                return list(pool.map(analyse, texts))
+            reading = pool.submit(read, texts[0])  # A lone question: the encoder runs beside the parser.
+            return [thicket_from(parser.parse(texts[0]), reading.result())]

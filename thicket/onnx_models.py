@@ -1,0 +1,28 @@
+"""ONNX sessions, for the parser and the encoder alike."""
+
+from pathlib import Path
+from typing import Any
+
+from .errors import ModelError
+
+
+def open_session(path: Path, device: str) -> Any:
+    """One thread a call. Texts run side by side instead, so no result depends on the number of cores."""
+    import onnxruntime
+
+    provider = "CUDAExecutionProvider" if device == "cuda" else "CPUExecutionProvider"
+    if provider not in onnxruntime.get_available_providers():
+        raise ModelError(
+            "This onnxruntime has no CUDA support. Install onnxruntime-gpu, or use --device cpu."
+        )
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # It is planned for each input shape, and ours never repeat.
+    options.log_severity_level = 3
+    try:
+        session = onnxruntime.InferenceSession(path, options, providers=[provider])
+    except Exception as error:  # Its errors share no narrower base.
+        raise ModelError(f"{path} is not a usable ONNX model. Fetch or install it again.") from error
+    if provider not in session.get_providers():
+        raise ModelError("CUDA could not be started. Check the driver, or use --device cpu.")
+    return session

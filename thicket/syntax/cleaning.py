@@ -1,0 +1,64 @@
+"""Text made fit for a parser without changing its length, so that offsets slice the user's own string."""
+
+import html
+import re
+from collections.abc import Iterator
+
+_BLOCK_TAGS = (
+    "p|div|li|ul|ol|h[1-6]|tr|td|th|table|thead|tbody|blockquote|pre|hr|section|article|dd|dt|dl|title"
+)
+_INLINE_TAGS = "a|b|i|u|s|br|em|strong|span|code|img|sub|sup|small|font|kbd|mark|abbr|cite|tt|del|ins|center|html|head|body"
+_ATTRIBUTES = r"""(?:\s+[\w:-]{1,40}\s*=\s*(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))*+\s*+/?>"""
+# Only known tags with well-formed attributes: in "x<y and y>z" or "List<String>" nothing is markup.
+_MARKUP = re.compile(
+    rf"<(?P<hidden>script|style){_ATTRIBUTES}[^<]*+</(?P=hidden)>|<!--[^<>]*+>"
+    rf"|</?(?:(?P<block>{_BLOCK_TAGS})|{_INLINE_TAGS}){_ATTRIBUTES}",
+    re.IGNORECASE,
+)
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
+# Controls, invisible marks, lone surrogates, emoji, and Markdown's bold, headings and bullets.
+_NOISE = re.compile(
+    r"[^\S \n]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\ud800-\udfff\ufe0f\ufeff\u2600-\u27bf\U0001f000-\U0001faff]"
+    r"|\*{2,}|^ {0,8}(?:#{1,6}|[*•]) ",
+    re.MULTILINE,
+)
+_PLAIN = str.maketrans("‘’“”`", "''\"\"'")
+_SHOUTING = re.compile(r"(?<![A-Za-z])[A-Z]++(?:[^A-Za-z\n]{1,6}+[A-Z]++(?![a-z])){2,}+")
+_PARAGRAPH_BREAK = re.compile(r"\n[ ]*+\n|\n(?= *+(?:[*•-]|#{1,6}|\d{1,2}[.)]) )")
+
+
+def _blank(found: re.Match[str]) -> str:
+    return ("\n\n" if found.groupdict().get("block") else "").ljust(len(found[0]))
+
+
+def _decoded(found: re.Match[str]) -> str:
+    character = html.unescape(found[0])
+    # The padding goes first, so that the character stays attached to what follows: "does n 't" would not parse.
+    return character.rjust(len(found[0])) if len(character) == 1 else found[0]
+
+
+def _calmed(found: re.Match[str]) -> str:
+    words = found[0].split()
+    acronyms = sum(word.endswith(",") for word in words) * 2 >= len(words) - 1
+    return found[0] if acronyms else found[0].encode().lower().decode()  # ASCII only: the length is kept.
+
+
+def clean_paragraphs(text: str) -> Iterator[tuple[int, str]]:
+    """Each paragraph or list item with its offset: markup and emoji are spaces, shouting is lower case."""
+    text = _ENTITY.sub(_decoded, _MARKUP.sub(_blank, text.replace("\r", " ")))
+    start = 0
+    for end in [*(found.end() for found in _PARAGRAPH_BREAK.finditer(text)), len(text)]:
+        paragraph = _NOISE.sub(_blank, text[start:end]).translate(_PLAIN)
+        paragraph = _SHOUTING.sub(_calmed, paragraph).replace("\n", " ").rstrip()
+        if stripped := paragraph.lstrip():
+            yield start + len(paragraph) - len(stripped), stripped
+        start = end
+
+
+def clean_text(text: str) -> str:
+    """The cleaned paragraphs at their own offsets, with spaces between."""
+    parts, end = [], 0
+    for start, paragraph in clean_paragraphs(text):
+        parts += [" " * (start - end), paragraph]
+        end = start + len(paragraph)
+    return "".join(parts)
