@@ -63,4 +63,4 @@ def dask_cluster(scheduler: str) -> Iterator[tuple[Executor, int]]:
             f"No Dask scheduler answers at {scheduler}. Give its address as tcp://HOST:PORT."
         ) from error
     with client:
-        yield client.get_executor(pure=False), max(1, sum(client.nthreads().values()))
+        yield client.get_executor(pure=False), sum(client.nthreads().values())

@@ -1,0 +1,37 @@
+"""The `thicket` command."""
+
+from typing import Annotated
+
+import typer
+
+from .console import new_app, run
+from .fetch import fetch
+from .index import index
+from .rerank import rerank
+from .search import search
+
+app = new_app("Re-rank passages for long questions by parse thicket, and see why.")
+for command in (search, rerank, index, fetch):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from .. import __version__
+
+        print("parse-thicket", __version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    run(app)

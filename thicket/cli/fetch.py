@@ -1,0 +1,37 @@
+"""`thicket fetch`: do the downloads and the compiling of a first run ahead of time."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import settings
+from ..errors import InputError
+from . import options
+from .console import progress, tell
+
+
+def fetch(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[FOLDER]", help="Also copy the encoder here, for --encoder on another machine."
+        ),
+    ] = None,
+    parser: options.Parser = settings.DEFAULT_PARSER,
+    encoder: options.Encoder = settings.DEFAULT_ENCODER,
+    device: options.Device = "cpu",
+) -> None:
+    """Download the models and compile the matcher, so that later runs need no network."""
+    if folder and encoder == "none":
+        raise InputError("--encoder none has no files to copy. Leave out the folder.")
+
+    from ..meaning.encoder import fetch_encoder
+    from ..ranking.reranker import Reranker
+
+    if folder:
+        with progress("Copying the encoder"):
+            fetch_encoder(encoder, folder)
+    with progress("Loading and compiling"):
+        Reranker(parser=parser, encoder=str(folder or encoder), device=device).warm_up()
+    tell(f"Ready. Use the copy with: --encoder {folder}" if folder else "Ready. Later runs need no network.")

@@ -1,0 +1,51 @@
+"""`thicket index`: analyse a corpus ahead of time, and keep its first stage."""
+
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+from .. import settings
+from ..errors import InputError
+from . import bulk, columns, options
+from .console import progress, tell
+
+
+def index(
+    corpus: Annotated[str | None, typer.Argument(metavar="CORPUS", help=columns.CORPUS_HELP)] = None,
+    upgrade: Annotated[
+        bool, typer.Option("--upgrade", help="Replace the store's analyses from other model versions.")
+    ] = False,
+    workers: bulk.Workers = None,
+    scheduler: bulk.Scheduler = None,
+    id_column: columns.IdColumn = None,
+    text_columns: columns.TextColumns = None,
+    store: options.Store = None,
+    parser: options.Parser = settings.DEFAULT_PARSER,
+    encoder: options.Encoder = settings.DEFAULT_ENCODER,
+    device: options.Device = "cpu",
+) -> None:
+    """Analyse a corpus ahead of time, so that searches are fast. Run it again to resume."""
+    if corpus is None and not upgrade:
+        raise InputError("There is nothing to index. Give a CORPUS, or --upgrade to renew the store.")
+
+    from ..analysis import Analyser
+    from ..analysis.pipeline import Pipeline
+    from ..ranking.corpus import Corpus
+    from ..ranking.corpus_index import built_index
+
+    analyser = Analyser(Pipeline(parser=parser, encoder=encoder, device=device), store)
+    folder = analyser.store.path.parent
+    with bulk.chosen_executor(scheduler, workers) as (executor, count), ExitStack() as stack:
+        if corpus is not None:
+            with progress("Reading passages") as advance:
+                source = Corpus(corpus, id_column, tuple(text_columns or ()))
+                passages = stack.enter_context(built_index(source, store, advance))
+            with progress("Analysing passages", passages.size) as advance:
+                new = analyser.index(passages.texts(), executor=executor, workers=count, progress=advance)
+            tell(f"Indexed {passages.size:,} passages in {folder} ({new:,} newly analysed).")
+        if upgrade:
+            stale = analyser.store.count_stale(analyser.version)
+            with progress("Renewing analyses", stale) as advance:
+                analyser.upgrade(executor=executor, workers=count, progress=advance)
+            tell(f"Replaced {stale:,} analyses from other model versions in {folder}.")

@@ -1,0 +1,159 @@
+"""`thicket search`: BM25 finds the candidates and their thickets order them."""
+
+import json
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+import typer
+
+from .. import limits, settings
+from ..errors import InputError
+from . import columns, options
+from .console import progress, tell
+
+if TYPE_CHECKING:
+    from ..ranking.corpus_index import Candidate
+    from ..ranking.reranker import Reranker, Result
+
+_EXCERPT_CHARACTERS = 300
+_TOGETHER = "Words together"
+
+
+class Part(StrEnum):
+    context = "context"
+    connected = "connected"
+
+
+class Hit(NamedTuple):
+    candidate: "Candidate"
+    result: "Result"
+    together: float | None
+
+
+def search(
+    corpus: Annotated[str, typer.Argument(metavar="CORPUS", help=columns.CORPUS_HELP)],
+    question: Annotated[str, typer.Argument(metavar="QUESTION", help="One or more sentences.")],
+    top_k: Annotated[int, typer.Option("--top-k", "-k", metavar="N", help="Hits to show.")] = 10,
+    depth: Annotated[int, typer.Option(metavar="N", help="BM25 hits to re-rank; at least --top-k.")] = 100,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON array, with whole texts.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the reason for each score.")] = False,
+    prefer: Annotated[
+        Part | None,
+        typer.Option(
+            help="Order by the share of the question's words in one such part, then by score.",
+            rich_help_panel=_TOGETHER,
+        ),
+    ] = None,
+    require: Annotated[
+        Part | None,
+        typer.Option(
+            help="Keep only hits with the question's words in one such part.", rich_help_panel=_TOGETHER
+        ),
+    ] = None,
+    min_share: Annotated[
+        float,
+        typer.Option(
+            metavar="S", help="The share of the words that --require asks.", rich_help_panel=_TOGETHER
+        ),
+    ] = 1.0,
+    id_column: columns.IdColumn = None,
+    text_columns: columns.TextColumns = None,
+    store: options.Store = None,
+    parser: options.Parser = settings.DEFAULT_PARSER,
+    encoder: options.Encoder = settings.DEFAULT_ENCODER,
+    method: options.Method = "thicket",
+    weights: options.Weights = None,
+    blend: options.Blend = settings.DEFAULT_BLEND,
+    device: options.Device = "cpu",
+) -> None:
+    """Search a corpus with BM25, then re-rank its best hits."""
+    limits.check_question(question)
+    limits.check_candidates(max(depth, top_k))
+    if min(top_k, depth) < 1:
+        raise InputError("--top-k and --depth count hits. Give 1 or more.")
+    if prefer and require:
+        raise InputError("--prefer and --require exclude each other. Give one of them.")
+    if not 0 <= min_share <= 1:
+        raise InputError(f"--min-share is {min_share}. Give a number from 0 to 1.")
+
+    from ..ranking.corpus import Corpus
+    from ..ranking.corpus_index import shortlist
+    from ..ranking.reranker import Reranker
+
+    reranker = Reranker(
+        store=store,
+        parser=parser,
+        encoder=encoder,
+        method=method,
+        weights=weights,
+        blend=blend,
+        device=device,
+    )
+    with progress("Reading the corpus"):
+        candidates = shortlist(
+            Corpus(corpus, id_column, tuple(text_columns or ())), question, max(depth, top_k), store
+        )
+    hits = _ranked(reranker, question, candidates, prefer or require)
+    if prefer:
+        hits.sort(key=lambda hit: -(hit.together or 0))
+    if require:
+        hits = [hit for hit in hits if (hit.together or 0) >= min_share]
+    if not candidates:
+        tell("No passage shares a word with the question, apart from words like 'the'.")
+    elif not hits:
+        tell(f"No BM25 hit holds those words together. Lower --min-share, or use --prefer.")
+    ranked = list(enumerate(hits[:top_k], 1))
+    if as_json:
+        print(json.dumps([_record(rank, hit, explain) for rank, hit in ranked], indent=2))
+    elif ranked:
+        print("\n\n".join(_paragraph(rank, hit, explain) for rank, hit in ranked))
+
+
+def _ranked(
+    reranker: "Reranker", question: str, candidates: list["Candidate"], within: Part | None
+) -> list[Hit]:
+    from ..matching.proximity import together
+
+    for candidate in candidates:
+        limits.check_passage(candidate.text, f"Passage {candidate.id!r}")
+    texts = [candidate.text for candidate in candidates]
+    with progress(f"Re-ranking {len(texts)} passages"):
+        results = reranker.rerank(question, texts, first_stage=[candidate.score for candidate in candidates])
+        if not within:
+            return [Hit(candidates[result.index], result, None) for result in results]
+        (asked,) = reranker.analyser.analyse([question], keep=False)
+        shares = [together(asked, passage, within.value) for passage in reranker.analyser.analyse(texts)]
+    return [Hit(candidates[result.index], result, shares[result.index]) for result in results]
+
+
+def _record(rank: int, hit: Hit, explain: bool) -> dict[str, Any]:
+    record = {
+        "rank": rank,
+        "id": hit.candidate.id,
+        "score": hit.result.score,
+        "bm25_rank": hit.result.index + 1,
+        "bm25_score": hit.candidate.score,
+        "text": hit.candidate.text,
+    }
+    if hit.together is not None:
+        record["together"] = hit.together
+    if explain:
+        record["explanation"] = hit.result.explanation.to_dict()
+    return record
+
+
+def _paragraph(rank: int, hit: Hit, explain: bool) -> str:
+    from textwrap import fill, indent
+
+    from ..render.characters import one_line, printable
+
+    facts = [f"score {hit.result.score:.3f}", f"BM25 rank {hit.result.index + 1}"]
+    if hit.together is not None:
+        facts.append(f"{hit.together:.0%} of the words together")
+    text = one_line(hit.candidate.text)
+    if len(text) > _EXCERPT_CHARACTERS:
+        text = text[:_EXCERPT_CHARACTERS].rsplit(" ", 1)[0] + " ..."
+    body = fill(text, 96)
+    if explain:
+        body += "\n\n" + printable(str(hit.result.explanation)).rstrip()
+    return f"{rank}. {one_line(hit.candidate.id)}  ({', '.join(facts)})\n{indent(body, '   ')}"

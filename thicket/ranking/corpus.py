@@ -1,0 +1,62 @@
+"""A user's corpus: where it is, how to read it, and whether it has changed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import file_digest, sha256
+from pathlib import Path
+
+from ..readers import Document, read_corpus
+from ..readers.folders import IR_DATASETS
+
+
+@dataclass(frozen=True)
+class Corpus:
+    source: str
+    id_column: str | None = None
+    text_columns: tuple[str, ...] = ()
+
+    def documents(self, *, unique: bool = True) -> Iterator[Document]:
+        return read_corpus(
+            self.source, id_column=self.id_column, text_columns=self.text_columns, unique=unique
+        )
+
+    @property
+    def rereadable(self) -> bool:
+        """False for a pipe."""
+        path = Path(self.source)
+        return self.source.startswith(IR_DATASETS) or path.is_file() or path.is_dir()
+
+    @property
+    def name(self) -> str:
+        """The same from any working directory, and different for other columns."""
+        place = self.source if self.source.startswith(IR_DATASETS) else str(Path(self.source).resolve())
+        return _hash((place, self.id_column, self.text_columns))
+
+    def stamp(self) -> str:
+        """Changes with every write to the corpus's files, and reads none of them."""
+        states = [(str(path), path.stat()) for path in self._files()]
+        return _hash([(path, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for path, s in states])
+
+    def checksum(self) -> str:
+        """Changes only with the contents, and so tells a copied or touched file from an edited one."""
+        digests = []
+        for path in self._files():
+            with path.open("rb") as stream:
+                digests.append((str(path), file_digest(stream, "sha256").hexdigest()))
+        return _hash(digests)
+
+    def _files(self) -> list[Path]:
+        root = Path(self.source).resolve()
+        if not root.is_dir():
+            return [root] if root.is_file() else []
+        return [
+            path
+            for path in sorted(root.rglob("*"))
+            if path.is_file()
+            and ".sqlite" not in path.name
+            and "/." not in "/" + path.relative_to(root).as_posix()
+        ]
+
+
+def _hash(value: object) -> str:
+    return sha256(ascii(value).encode()).hexdigest()[:32]
