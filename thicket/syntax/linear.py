@@ -12,8 +12,7 @@ from zlib import crc32
 import numpy as np
 
 from ..errors import ModelError
-
-MODELS = Path(__file__).parent.parent / "models"
+from ..settings import MODELS
 
 Features = Sequence[str]
 
