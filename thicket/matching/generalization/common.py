@@ -1,0 +1,174 @@
+"""Common phrases: pieces of a match, put into words."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ...graph import ArcKind, Edge, Parse, Role, Thicket
+from .conflicts import Conflict
+from .content import content
+from .pieces import EdgePair, Match, Piece
+
+_BEFORE = (Role.SUBJECT, Role.NUMBER, Role.ATTRIBUTE, Role.NOMINAL)
+_JOINTS = {Role.CONJUNCT: "and", Role.DISCOURSE: "…"}
+_KINDS = {
+    "NOUN": "noun",
+    "PROPN": "noun",
+    "VERB": "verb",
+    "ADJ": "adjective",
+    "ADV": "adverb",
+    "NUM": "number",
+}
+_GAP = 3  # A quotation bridges this many unmatched words, and marks a longer gap.
+
+
+@dataclass(frozen=True)
+class CommonPhrase:
+    """Connected words that two texts share.
+
+    `text` reads subject, verb, object whatever the voice; where the texts use different words it has both,
+    as "buy/purchase". `first_text` and `second_text` quote each text.
+    """
+
+    text: str
+    kind: str  # By its head: noun, verb, adjective, adverb, number or other.
+    words: tuple[tuple[int, int, float], ...]  # (first word, second word, similarity), in the first's order.
+    edges: tuple[tuple[Edge, Edge], ...]
+    first_text: str
+    second_text: str
+    conflicts: tuple[Conflict, ...]
+    weight: float  # The rarity of the first text's words and edges, less what the conflicts cost.
+
+    @property
+    def first(self) -> tuple[int, ...]:
+        """Its words in the first text, with any pronouns that stand for them."""
+        return _positions((word for word, _, _ in self.words), (edge for edge, _ in self.edges))
+
+    @property
+    def second(self) -> tuple[int, ...]:
+        return _positions((word for _, word, _ in self.words), (edge for _, edge in self.edges))
+
+    @property
+    def arcs(self) -> tuple[ArcKind, ...]:
+        """The kinds of arc that it crosses in either text. A thicket phrase has at least one."""
+        return tuple(sorted({edge.via for pair in self.edges for edge in pair if edge.via}))
+
+    def __str__(self) -> str:
+        kinds = dict.fromkeys(conflict.kind for conflict in self.conflicts)
+        return f"{self.text} (conflict: {', '.join(kinds)})" if kinds else self.text
+
+
+def _positions(words: Iterable[int], edges: Iterable[Edge]) -> tuple[int, ...]:
+    return tuple(sorted({*words, *(word for e in edges for word in (e.head_mention, e.dependent_mention))}))
+
+
+def quotation(parse: Parse, words: Iterable[int], gap: int = _GAP) -> str:
+    """The text around words given in order, on one line, with "…" for what lies between distant ones."""
+    runs: list[list[int]] = []
+    for word in words:
+        if runs and word - runs[-1][1] <= gap:
+            runs[-1][1] = word + 1
+        else:
+            runs.append([word, word + 1])
+    return " ".join(" … ".join(parse.quote(*run) for run in runs).split())
+
+
+def _spelling(match: Match, word: int, other: int) -> str:
+    a, b = match.a, match.b
+    form, lemma = a.parse.forms[word], a.parse.lemmas[word]
+    if a.parse.upos[word] in ("PROPN", "NUM") and a.keys[word] == b.keys[other]:
+        text = form
+    elif form.lower() == b.parse.forms[other].lower() and a.parse.upos[word] != "VERB":
+        text = form if form == b.parse.forms[other] and form[1:] != form[1:].lower() else form.lower()
+    else:
+        text = lemma if a.keys[word] == b.keys[other] else f"{lemma}/{b.parse.lemmas[other]}"
+    return f"not {text}" if a.negated[word] and b.negated[other] else text
+
+
+def _read_out(
+    parse: Parse, root: int, below: dict[int, list[EdgePair]], spellings: dict[int, str]
+) -> Iterator[str]:
+    """One head with everything below it, which is taken out of `below`."""
+    pending: list[int | str] = [root]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+            continue
+        before: list[int | str] = []
+        rest_of_name: list[int] = []
+        after: list[int | str] = []
+        for edge, other, _ in below.pop(item, ()):
+            if parse.deprels[edge.dependent] == "flat":
+                rest_of_name.append(edge.dependent)
+            elif (edge.role in _BEFORE and not edge.marker) or (edge.role == Role.ADVERB and edge.dependent < item):
+                before.append(edge.dependent)
+            else:
+                marker = "/".join(dict.fromkeys(filter(None, (edge.marker, other.marker))))
+                after += [marker or _JOINTS.get(edge.role, ""), edge.dependent]
+        pending += reversed([*before, spellings[item], *rest_of_name, *after])
+
+
+def _reading_order(match: EdgePair) -> tuple[int, int]:
+    edge = match[0]
+    return {Role.SUBJECT: 0, Role.NUMBER: 1, Role.OBJECT: 1}.get(edge.role, 2), edge.dependent
+
+
+def put_into_words(match: Match, piece: Piece) -> CommonPhrase:
+    pairs = sorted(piece.words)
+    spellings = {word: _spelling(match, word, other) for word, other in pairs}
+    below = defaultdict(list)
+    for edge_pair in sorted(piece.edges, key=_reading_order):
+        below[edge_pair[0].head].append(edge_pair)
+    dependents = {edge.dependent for edge, _, _ in piece.edges}
+    heads = sorted(below, key=lambda word: (word in dependents, word)) or [pairs[0][0]]
+    clauses = [
+        " ".join(filter(None, _read_out(match.a.parse, head, below, spellings)))
+        for head in heads
+        if head in below or not piece.edges
+    ]
+    edges = tuple((edge, other) for edge, other, _ in piece.edges)
+    return CommonPhrase(
+        text="; ".join(clauses),
+        kind=_KINDS.get(match.a.parse.upos[heads[0]], "other"),
+        words=tuple((*pair, piece.words[pair]) for pair in pairs),
+        edges=edges,
+        first_text=quotation(match.a.parse, _positions(spellings, (edge for edge, _ in edges))),
+        second_text=quotation(match.b.parse, _positions((w for _, w in pairs), (edge for _, edge in edges))),
+        conflicts=tuple(conflict for pair in pairs for conflict in match.conflicts[pair]),
+        weight=piece.weight,
+    )
+
+
+def common_phrases(
+    first: Thicket,
+    second: Thicket,
+    words: Iterable[tuple[int, int, float]],
+    edges: Iterable[tuple[Edge, Edge, float]] = (),
+) -> list[CommonPhrase]:
+    """The connected pieces of a given match, such as a `CommonSubgraph`'s words and edges, heaviest first.
+
+    Each given word and edge is in a phrase: none is dropped as subsumed.
+    """
+    pairs = {(word, other): similarity for word, other, similarity in words}
+    edge_pairs = []
+    for edge, other, _ in edges:
+        if (edge.head, other.dependent) in pairs and (edge.head, other.head) not in pairs:
+            other = _reversed(other)
+        pairs.setdefault((edge.head, other.head), 1.0)
+        pairs.setdefault((edge.dependent, other.dependent), 1.0)
+        edge_pairs.append((edge, other, 1.0))
+    match = Match(content(first, True), content(second, True), pairs)
+    pieces = list(match.grow(edge_pairs))
+    linked = {pair for piece in pieces for pair in piece.words}
+    pieces += [match.piece([pair], []) for pair in pairs if pair not in linked]
+    return [put_into_words(match, piece) for piece in sorted(pieces, key=lambda p: (-p.weight, min(p.words)))]
+
+
+def _reversed(edge: Edge) -> Edge:
+    return edge._replace(
+        head=edge.dependent,
+        dependent=edge.head,
+        head_mention=edge.dependent_mention,
+        dependent_mention=edge.head_mention,
+    )
