@@ -1,0 +1,69 @@
+"""Paired comparisons over questions: a bootstrap interval, a randomization test and Holm's correction.
+
+The p-value comes from flipping the signs of the differences at random. Unlike the bootstrap's own, it stays
+honest on a handful of questions: three wins out of three give 0.25, not 0.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Groups = Sequence[Hashable] | None
+
+RESAMPLES = 10_000
+_DRAWS_AT_ONCE = 1_000_000  # Bounds the memory, however many questions there are.
+
+
+@dataclass(frozen=True)
+class Difference:
+    mean: float
+    low: float  # The ends of the 95% percentile interval.
+    high: float
+    p: float  # Two-sided.
+
+
+def paired_bootstrap(
+    differences: ArrayLike, groups: Groups = None, *, seed: int = 0, resamples: int = RESAMPLES
+) -> Difference:
+    """`differences` has one value a question. Questions with one label in `groups` are drawn together."""
+    return stratified_bootstrap([(differences, groups)], seed=seed, resamples=resamples)
+
+
+def stratified_bootstrap(
+    sets: Sequence[tuple[ArrayLike, Groups]], *, seed: int = 0, resamples: int = RESAMPLES
+) -> Difference:
+    """The mean of several sets' means, with each set resampled by itself."""
+    generator = np.random.default_rng(seed)
+    mean, resampled, flipped = 0.0, np.zeros(resamples), np.zeros(resamples)
+    for differences, groups in sets:
+        sums, sizes = _group_totals(np.asarray(differences, float), groups)
+        questions, rows = sizes.sum(), max(1, _DRAWS_AT_ONCE // len(sums))
+        mean += sums.sum() / questions
+        for start in range(0, resamples, rows):
+            # A draw from twice the range gives a group and, from its half, a fair sign for that place.
+            draws = generator.integers(2 * len(sums), size=(min(rows, resamples - start), len(sums)))
+            drawn = questions if groups is None else np.tile(sizes, 2)[draws].sum(axis=1)
+            resampled[start : start + rows] += np.tile(sums, 2)[draws].sum(axis=1) / drawn
+            flipped[start : start + rows] += (2 * ((draws < len(sums)) @ sums) - sums.sum()) / questions
+    low, high = np.percentile(resampled / len(sets), [2.5, 97.5])
+    as_extreme = int((np.abs(flipped) >= abs(mean) - 1e-12).sum())
+    return Difference(float(mean / len(sets)), float(low), float(high), (as_extreme + 1) / (resamples + 1))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """P-values corrected for the number of comparisons, in the order given."""
+    order = np.argsort(p_values, kind="stable")
+    scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
+    return np.maximum.accumulate(scaled).clip(max=1)[np.argsort(order)].tolist()
+
+
+def _group_totals(differences: np.ndarray, groups: Groups) -> tuple[np.ndarray, np.ndarray]:
+    if not len(differences):
+        raise ValueError("There are no differences to resample.")
+    if groups is None:
+        return differences, np.ones(len(differences))
+    numbers: dict[Hashable, int] = {}
+    members = [numbers.setdefault(group, len(numbers)) for group in groups]
+    return np.bincount(members, differences), np.bincount(members)
