@@ -1,0 +1,138 @@
+"""What a question says that a passage does not."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from ...graph import Edge, Function, Role, Thicket
+from ...matching.generalization import CommonPhrase
+from ...matching.generalization.content import content
+from .records import Constraint, Span
+
+# Ours: words for the act of asking, which no answer is expected to repeat.
+_FRAMING = frozenset(
+    """advice advise answer anybody anyone anything appreciate ask everything exist get go happen help hope
+    idea know like look need please question recommend say seek something suggest suggestion tell thing think
+    try want wonder""".split()
+)
+_COMMON_ADVERB = 0.5  # Below this rarity an adverb is filler, as "just" and "really" are.
+_LOOSE = (Role.CONJUNCT, Role.CLAUSE, Role.DISCOURSE)
+_OF_HEAD = (
+    Role.SUBJECT,
+    Role.OBJECT,
+    Role.OBLIQUE,
+)  # The head is said of the dependent; otherwise the reverse.
+_CONFLICTS = {
+    "polarity": "opposite in the passage",
+    "roles": "the passage swaps the roles",
+    "number": "the passage gives another number",
+    "name": "the passage gives another name",
+}
+
+
+def unmet_constraints(
+    question: Thicket, passage: Thicket, common: Sequence[CommonPhrase], rarities: Sequence[float]
+) -> tuple[tuple[Constraint, ...], frozenset[int]]:
+    """Contradicted constraints, then unlinked ones, then missing ones; and the words that are missing."""
+    comparison = _Comparison(question, passage, common, rarities)
+    missing = comparison.missing()
+    constraints = (
+        *comparison.contradicted(),
+        *comparison.unlinked(),
+        *(
+            Constraint("missing", (Span.of(question.parse, *run),), (), "not in the passage")
+            for run in missing
+        ),
+    )
+    return tuple(dict.fromkeys(constraints)), frozenset(word for run in missing for word in run)
+
+
+class _Comparison:
+    def __init__(
+        self, question: Thicket, passage: Thicket, common: Sequence[CommonPhrase], rarities: Sequence[float]
+    ) -> None:
+        self.common, self.ours, self.theirs = common, content(question), content(passage)
+        parse = question.parse
+        self.unit_of = {
+            word: unit
+            for unit in question.units
+            if unit.function in (Function.STATES, Function.ASKS)
+            for word in range(unit.start, unit.end)
+        }
+        self.asked = {
+            word
+            for word in self.ours.words
+            if word in self.unit_of
+            and parse.lemmas[word] not in _FRAMING
+            and (parse.upos[word] != "ADV" or rarities[word] >= _COMMON_ADVERB)
+        }
+        # The mapping is one to one, so a word that the question repeats is found by its key.
+        self.partners = {self.theirs.keys[word]: word for word in reversed(self.theirs.words)}
+        self.partners |= {self.ours.keys[a]: b for phrase in reversed(common) for a, b, _ in phrase.words}
+
+    def _spans(
+        self, words: Iterable[int], others: Iterable[int]
+    ) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
+        return Span.covering(self.ours.parse, words), Span.covering(self.theirs.parse, others)
+
+    def missing(self) -> list[list[int]]:
+        """Runs of words that the passage lacks, cut at anything found, a conjunction or punctuation."""
+        parse = self.ours.parse
+        runs: list[list[int]] = [[]]
+        for word in range(len(parse)):
+            lacking = word in self.asked and self.ours.keys[word] not in self.partners
+            if runs[-1] and self.unit_of.get(word) is not self.unit_of[runs[-1][0]]:
+                runs.append([])
+            if lacking:
+                runs[-1].append(word)
+            elif parse.upos[word] not in ("ADP", "DET", "PART") and parse.xpos[word] not in ("PRP$", "HYPH"):
+                runs.append([])
+        return [run for run in runs if run]
+
+    def contradicted(self) -> Iterator[Constraint]:
+        for conflict in (conflict for phrase in self.common for conflict in phrase.conflicts):
+            if not self.asked.intersection(conflict.first):
+                continue
+            note = _CONFLICTS[conflict.kind]
+            if conflict.kind == "polarity" and self.ours.negated[conflict.first[0]]:
+                note = "negated in the question only"
+            elif conflict.kind == "polarity" and self.theirs.negated[conflict.second[0]]:
+                note = "negated in the passage only"
+            yield Constraint("contradicted", *self._spans(conflict.first, conflict.second), note)
+
+    def unlinked(self) -> Iterator[Constraint]:
+        """Edges of the question whose two words the passage has, but does not join."""
+        ours, theirs = self.ours.keys, self.theirs.keys
+        joined = {
+            frozenset((theirs[e.head], theirs[e.dependent]))
+            for e in self.theirs.edges
+            if e.role not in _LOOSE
+        }
+        settled = {
+            frozenset((ours[e.head], ours[e.dependent])) for phrase in self.common for e, _ in phrase.edges
+        }
+        said_of = defaultdict(list)
+        for edge in self.theirs.edges:
+            said_of[theirs[_property_first(edge)[0]], edge.role].append(edge)
+        for edge in self.ours.edges:
+            said, thing = _property_first(edge)
+            keys = frozenset((ours[said], ours[thing]))
+            if edge.role in _LOOSE or keys in settled or len(keys) < 2 or not {said, thing} <= self.asked:
+                continue
+            if not keys <= self.partners.keys() or edge.dependent_mention not in self.unit_of:
+                continue
+            settled.add(keys)
+            others = self.partners[ours[said]], self.partners[ours[thing]]
+            if frozenset(theirs[word] for word in others) in joined:
+                continue
+            if rivals := said_of.get((theirs[others[0]], edge.role)):
+                others = _property_first(rivals[0])
+                forms = self.theirs.parse.forms
+                note = f"the passage ties “{forms[others[0]]}” to “{forms[others[1]]}”"
+            else:
+                note = "the passage has both, but does not tie them together"
+            yield Constraint("unlinked", *self._spans((said, thing), others), note)
+
+
+def _property_first(edge: Edge) -> tuple[int, int]:
+    """What is said, and the thing that it is said of."""
+    return (edge.head, edge.dependent) if edge.role in _OF_HEAD else (edge.dependent, edge.head)
