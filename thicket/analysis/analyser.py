@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .pipeline import Pipeline
 
 CACHE_BYTES = 100_000_000
+_STEP_CHARACTERS = 200_000  # Work is shared with other threads, and stored, in steps of this size.
 _OBJECT_BYTES = 1800  # The Python objects around one thicket's data and its cache entry.
 
 
@@ -57,7 +58,7 @@ class Analyser:
         found = self._known(distinct)
         while wanted := [text for text in distinct if text not in found]:
             others = []
-            for batch in batches(wanted):
+            for batch in batches(wanted, _STEP_CHARACTERS):
                 others += self._analyse_unclaimed(batch, found, keep)
             for finished in others:
                 finished.wait()

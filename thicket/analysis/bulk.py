@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import closing
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -19,14 +20,14 @@ from .workers import local_processes, usable_cores
 if TYPE_CHECKING:
     from .pipeline import Pipeline
 
-BATCH_CHARACTERS = 32_000  # About a second and a half of one core, and so the most that a worker can lose.
+BATCH_CHARACTERS = 32_000  # About two seconds of one core, and so the most that a worker can lose.
 _CHARACTERS_A_TEXT = 32  # Bounds a batch of very short texts too.
 _SMALL_JOB = 6  # Batches that one process finishes in about the time that it takes others to start and help.
 
 Analyses = list[tuple[str, bytes]]
 
 
-def batches(texts: Iterable[str]) -> Iterator[list[str]]:
+def batches(texts: Iterable[str], characters: int = BATCH_CHARACTERS) -> Iterator[list[str]]:
     if isinstance(texts, str):
         raise InputError("The passages are one string. Give a list of strings.")
     batch, size = [], 0
@@ -34,7 +35,7 @@ def batches(texts: Iterable[str]) -> Iterator[list[str]]:
         check_passage(text)
         batch.append(text)
         size += len(text) + _CHARACTERS_A_TEXT
-        if size >= BATCH_CHARACTERS:
+        if size >= characters:
             yield batch
             batch, size = [], 0
     if batch:
@@ -59,17 +60,21 @@ def sealed_batches(
 ) -> Generator[Analyses, None, None]:
     """As `analyse_stream`, a batch at a time and as the bytes that the store keeps."""
     if workers is None:
-        workers = usable_cores() if executor or pipeline.device == "cpu" else 1
+        workers = pipeline.threads or usable_cores()
     if workers < 1:
         raise InputError(f"The number of workers is {workers}. Give 1 or more.")
     jobs = batches(texts)
     if executor is not None:
         yield from _distribute(pipeline, jobs, executor, workers)
         return
-    first = list(islice(jobs, max(workers, _SMALL_JOB + 1))) if workers > 1 else []
+    # Processes would each load the models onto the one GPU.
+    first = (
+        list(islice(jobs, max(workers, _SMALL_JOB + 1))) if workers > 1 and pipeline.device == "cpu" else []
+    )
     if len(first) <= _SMALL_JOB:
+        threaded = replace(pipeline, threads=workers)
         for batch in chain(first, jobs):
-            yield list(zip(batch, _analyse(pipeline, pipeline.version, batch), strict=True))
+            yield [(thicket.text, seal(thicket, pipeline.version)) for thicket in threaded.analyse(batch)]
         return
     workers = min(workers, len(first))
     with local_processes(workers) as processes:
@@ -98,8 +103,14 @@ def _distribute(
             future.cancel()
 
 
+@lru_cache(maxsize=4)
+def _local_version(pipeline: Pipeline) -> str:
+    """A worker hashes its model files once, not for every batch."""
+    return pipeline.version
+
+
 def _analyse(pipeline: Pipeline, version: str, texts: list[str]) -> list[bytes]:
-    if pipeline.version != version:
+    if _local_version(pipeline) != version:
         raise ModelError(
             "A worker has other models than this machine. Install the same release on all of them."
         )

@@ -18,6 +18,14 @@ log = logging.getLogger(__name__)
 STORE_FORMAT = 1
 _PATIENCE = 60  # Seconds to wait for another writer.
 _ROWS_AT_ONCE = 1000
+_DISK_FAULTS = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_PERM,
+)
+_CHECK_THE_DISK = "Check its disk space and permissions, or choose another --store."
 # The text comes last, so that reading an analysis never has to step over it.
 _SCHEMA = f"""
     PRAGMA page_size = 16384;
@@ -47,16 +55,17 @@ def explained(path: Path) -> Iterator[None]:
     """Turn a failure of SQLite or of the disk into one line with a way out."""
     try:
         yield
-    except (sqlite3.Error, OSError) as error:
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CANTOPEN) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
-            advice = "Delete the file and index again."
-        elif code == sqlite3.SQLITE_BUSY:
-            advice = "Try again when its other writer has finished."
+    except OSError as error:
+        raise StoreAccessError(f"Cannot use {path}: {error.strerror}. {_CHECK_THE_DISK}") from error
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message can quote a damaged schema.
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_BUSY:
+            cause = "it is locked. Try again when its other writer has finished."
+        elif code in _DISK_FAULTS:
+            cause = f"{error}. {_CHECK_THE_DISK}"
         else:
-            advice = "Check its disk space and permissions, or choose another --store."
-        cause = getattr(error, "strerror", None) or error
-        raise StoreAccessError(f"Cannot use {path}: {cause}. {advice}") from error
+            cause = "it is damaged. Delete the file and index again."
+        raise StoreAccessError(f"Cannot use {path}: {cause}") from error
 
 
 class Store:
@@ -76,7 +85,7 @@ class Store:
         for start in range(0, len(texts), _ROWS_AT_ONCE):
             wanted = {text_key(text): text for text in texts[start : start + _ROWS_AT_ONCE]}
             query = f"""
-                SELECT key, version = ?1, CASE version WHEN ?1 THEN thicket END
+                SELECT key, version = ?1, CASE version WHEN ?1 THEN CAST(thicket AS BLOB) END
                 FROM analyses WHERE key IN ({",".join("?" * len(wanted))})
             """
             rows = self._rows(query, version, *wanted)

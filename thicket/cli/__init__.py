@@ -5,13 +5,15 @@ from typing import Annotated
 import typer
 
 from .console import new_app, run
+from .explain import explain
 from .fetch import fetch
 from .index import index
+from .parse import parse
 from .rerank import rerank
 from .search import search
 
 app = new_app("Re-rank passages for long questions by parse thicket, and see why.")
-for command in (search, rerank, index, fetch):
+for command in (search, rerank, index, explain, parse, fetch):
     app.command()(command)
 
 

@@ -101,7 +101,7 @@ def search(
     if not candidates:
         tell("No passage shares a word with the question, apart from words like 'the'.")
     elif not hits:
-        tell(f"No BM25 hit holds those words together. Lower --min-share, or use --prefer.")
+        tell("No BM25 hit holds those words together. Lower --min-share, or use --prefer.")
     ranked = list(enumerate(hits[:top_k], 1))
     if as_json:
         print(json.dumps([_record(rank, hit, explain) for rank, hit in ranked], indent=2))

@@ -1,5 +1,6 @@
 """The first stage on disk: a corpus's postings and passages, of which a search reads only what it needs."""
 
+import json
 import logging
 import os
 import sqlite3
@@ -26,14 +27,16 @@ log = logging.getLogger(__name__)
 
 INDEX_FORMAT = 1  # Raise it when the tables, `bm25_tokens` or the readers' output change.
 _SEGMENT = 4000  # Passages inverted at once, which bounds the memory of a build.
+# Terms are looked up by bucket. Each bucket has a checksum, so a lost row shows as well as a changed one.
+_BUCKETS = 1 << 14
 _ABANDONED_SECONDS = 3600
 # No journal: the file gets its real name only when it is complete.
 _SCHEMA = f"""
     PRAGMA journal_mode = OFF;
     PRAGMA user_version = {INDEX_FORMAT};
-    CREATE TABLE corpus (stamp TEXT, checksum TEXT, size INTEGER, tokens INTEGER);
+    CREATE TABLE corpus (summary BLOB, crc INTEGER);
     CREATE TABLE passages (position INTEGER PRIMARY KEY, id BLOB UNIQUE, text BLOB, crc INTEGER);
-    CREATE TABLE postings (stem TEXT, rows BLOB, crc INTEGER);
+    CREATE TABLE postings (bucket INTEGER, term BLOB, rows BLOB);
 """
 
 
@@ -46,20 +49,23 @@ class Candidate(NamedTuple):
 class CorpusIndex(Bm25):
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self.stamp, self.checksum, self.size, self.tokens = database.execute(
-            "SELECT * FROM corpus"
-        ).fetchone()
+        summary, crc = database.execute("SELECT summary, crc FROM corpus").fetchone() or (None, None)
+        _verify(crc, _crc(summary))
+        self.stamp, self.checksum, self.size, self.tokens, self._sums = json.loads(summary)
 
-    def postings(self, stem: str) -> np.ndarray:
-        segments = self._database.execute("SELECT rows, crc FROM postings WHERE stem = ?", (stem,)).fetchall()
-        for rows, crc in segments:
-            _verify(crc, stem.encode(), rows)
-        return np.frombuffer(b"".join(rows for rows, _ in segments), POSTING)
+    def postings(self, term: str) -> np.ndarray:
+        wanted = term.encode()
+        bucket = _crc(wanted) % _BUCKETS
+        found = self._database.execute(
+            "SELECT term, rows FROM postings WHERE bucket = ?", (bucket,)
+        ).fetchall()
+        _verify(self._sums[bucket], sum(_crc(*row) for row in found))
+        return np.frombuffer(b"".join(rows for name, rows in found if name == wanted), POSTING)
 
     def document(self, position: int) -> Document:
         query = "SELECT id, text, crc FROM passages WHERE position = ?"
         identifier, text, crc = self._database.execute(query, (position,)).fetchone() or (None, None, None)
-        _verify(crc, identifier, text)
+        _verify(crc, _crc(identifier, text, start=position))
         return Document(identifier.decode(errors="surrogatepass"), text.decode(errors="surrogatepass"))
 
     def texts(self) -> Iterator[str]:
@@ -103,8 +109,8 @@ def built_index(
             with closing(sqlite3.connect(partial)) as database, database:
                 database.executescript(_SCHEMA)
                 texts = _insert_passages(database, chain([first], documents), corpus)
-                size, tokens = _insert_postings(database, texts, progress)
-                database.execute("INSERT INTO corpus VALUES (?, ?, ?, ?)", (*state, size, tokens))
+                summary = json.dumps([*state, *_insert_postings(database, texts, progress)]).encode()
+                database.execute("INSERT INTO corpus VALUES (?, ?)", (summary, _crc(summary)))
             finished = _open(partial.replace(path) if corpus.rereadable else partial)
         with closing(finished):
             yield CorpusIndex(finished)
@@ -121,7 +127,7 @@ def _insert_passages(
     for document in documents:
         check_passage(document.text, f"{corpus.source}: passage {shown(document.id)}")
         identifier, text = map(utf8, document)
-        row = position, identifier, text, _crc(identifier, text)
+        row = position, identifier, text, _crc(identifier, text, start=position)
         if database.execute("INSERT OR IGNORE INTO passages VALUES (?, ?, ?, ?)", row).rowcount:
             position += 1
             yield document.text
@@ -131,17 +137,20 @@ def _insert_passages(
 
 def _insert_postings(
     database: sqlite3.Connection, texts: Iterator[str], progress: Callable[[int], None]
-) -> tuple[int, int]:
-    size = tokens = 0
+) -> tuple[int, int, list[int]]:
+    """Returns the numbers of passages and tokens, and the buckets' checksums."""
+    size, tokens, sums = 0, 0, [0] * _BUCKETS
     while segment := list(islice(texts, _SEGMENT)):
         postings, count = invert(segment, size)
-        blobs = ((stem, rows.tobytes()) for stem, rows in postings.items())
-        rows = ((stem, blob, _crc(stem.encode(), blob)) for stem, blob in blobs)
-        database.executemany("INSERT INTO postings VALUES (?, ?, ?)", rows)
+        for term, rows in postings.items():
+            name, blob = term.encode(), rows.tobytes()
+            bucket = _crc(name) % _BUCKETS
+            sums[bucket] += _crc(name, blob)
+            database.execute("INSERT INTO postings VALUES (?, ?, ?)", (bucket, name, blob))
         size, tokens = size + len(segment), tokens + count
         progress(len(segment))
-    database.execute("CREATE INDEX stems ON postings (stem)")
-    return size, tokens
+    database.execute("CREATE INDEX buckets ON postings (bucket)")
+    return size, tokens, sums
 
 
 def _current(database: sqlite3.Connection, corpus: Corpus) -> CorpusIndex | None:
@@ -159,13 +168,17 @@ def _open(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
 
 
-def _crc(label: bytes, data: bytes) -> int:
-    return zlib.crc32(data, zlib.crc32(label))
+def _crc(*cells: object, start: int = 0) -> int:
+    for cell in cells:
+        if not isinstance(cell, bytes):
+            raise sqlite3.DatabaseError("a cell is missing")
+        start = zlib.crc32(cell, start)
+    return start
 
 
-def _verify(crc: object, label: object, data: object) -> None:
-    if not (isinstance(label, bytes) and isinstance(data, bytes) and crc == _crc(label, data)):
-        raise sqlite3.DatabaseError("an entry is damaged")
+def _verify(written: object, computed: int) -> None:
+    if written != computed:
+        raise sqlite3.DatabaseError("a checksum differs")
 
 
 def _remove_abandoned(folder: Path) -> None:

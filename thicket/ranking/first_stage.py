@@ -11,8 +11,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
-import Stemmer
 from rank_bm25 import BM25Plus
+
+from ..meaning.words import stem
 
 K1, B = 1.5, 0.75  # rank-bm25's defaults.
 POSTING = np.dtype([("position", "<u4"), ("count", "<u4"), ("length", "<u4")])
@@ -24,11 +25,7 @@ _STOP_WORDS = frozenset(
     of on or our she should so some such than that that's the their them then there these they this those
     to was we were what when where which who whom why will with would you you're your""".split()
 )
-
-
-@lru_cache(maxsize=1 << 16)
-def _stem(word: str) -> str:
-    return Stemmer.Stemmer("english", 0).stemWord(word)
+_stem = lru_cache(maxsize=1 << 15)(stem)
 
 
 def bm25_tokens(text: str) -> list[str]:
@@ -46,9 +43,9 @@ def invert(texts: Sequence[str], first: int = 0) -> tuple[dict[str, np.ndarray],
     for position, (counts, length) in enumerate(
         zip(statistics.doc_freqs, statistics.doc_len, strict=True), first
     ):
-        for stem, count in counts.items():
-            rows[stem].append((position, count, length))
-    return {stem: np.array(postings, POSTING) for stem, postings in rows.items()}, sum(statistics.doc_len)
+        for term, count in counts.items():
+            rows[term].append((position, count, length))
+    return {term: np.array(postings, POSTING) for term, postings in rows.items()}, sum(statistics.doc_len)
 
 
 class Bm25:
@@ -57,7 +54,7 @@ class Bm25:
     size: int  # Passages.
     tokens: int
 
-    def postings(self, stem: str) -> np.ndarray:
+    def postings(self, term: str) -> np.ndarray:
         raise NotImplementedError
 
     def search(self, question: str, depth: int) -> list[tuple[int, float]]:
@@ -73,8 +70,8 @@ class Bm25:
 
     def _all_scores(self, question: str) -> np.ndarray:
         scores = np.zeros(self.size)
-        for stem, repeats in Counter(bm25_tokens(question)).items():
-            postings = self.postings(stem)
+        for term, repeats in Counter(bm25_tokens(question)).items():
+            postings = self.postings(term)
             if len(postings):
                 weight = repeats * math.log((self.size + 1) / len(postings)) * (K1 + 1)
                 damping = K1 * (1 - B) + K1 * B * self.size / self.tokens * postings["length"]
@@ -90,5 +87,5 @@ class FirstStage(Bm25):
         self.size = len(passages)
         self._postings, self.tokens = invert(passages)
 
-    def postings(self, stem: str) -> np.ndarray:
-        return self._postings.get(stem, np.empty(0, POSTING))
+    def postings(self, term: str) -> np.ndarray:
+        return self._postings.get(term, np.empty(0, POSTING))
