@@ -31,7 +31,7 @@ from ..syntax.roles import is_content
 
 # Raise this with any change of code that changes an analysis. Changed model files are noticed by themselves.
 ANALYSIS_VERSION = 1
-DISCOURSE_MODELS = MODELS
+DISCOURSE_MODELS = MODELS / "discourse"
 
 
 def available_cores() -> int:
@@ -98,7 +98,7 @@ class Pipeline:
             models = "*.onnx" if self.parser == DEFAULT_PARSER else "**/*.pt"
             parser = str(_checksums(sorted([*parser.glob(models), *parser.glob("*.gz")])))
         encoder = _checksums(encoder_files(self.encoder)) if self.encoder != "none" else []
-        discourse = _checksums(sorted(DISCOURSE_MODELS.glob("*.npz")))
+        discourse = _checksums(sorted(DISCOURSE_MODELS.glob("*.*")))
         parts = FORMAT_VERSION, ANALYSIS_VERSION, parser, encoder, discourse
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 

@@ -114,6 +114,11 @@ class Thicket:
     def __reduce__(self) -> tuple[object, tuple[bytes, str]]:
         return Thicket.from_bytes, (self.to_bytes(), self.text)
 
+    def _repr_html_(self) -> str:
+        from ..render import thicket_html
+
+        return thicket_html(self)
+
     @cached_property
     def parse(self) -> Parse:
         words, lemmas = self.tables.words, self.lemma_lines.decode().split("\n")
