@@ -9,11 +9,11 @@ from . import svg
 from .characters import one_line
 from .dependencies import draw_dependencies, lay_dependencies
 from .lines import CLEARANCE, draw_lines, lay_lines
-from .palette import ALONE_FILL, ARCS, INK, LINKED, LINKED_FILL, MUTED, PAPER, RULE, UNMET_FILL
+from .palette import ALONE_FILL, ARCS, INK, LINKED, LINKED_FILL, MUTED, PAPER, RULE, UNMET, UNMET_FILL
 from .rows import TAG_SIZE, WORD_SIZE, Row, Rows, stack, tag_line
 from .tree import discourse_tree
 
-_FILLS = {"linked": LINKED_FILL, "alone": ALONE_FILL, "unmet": UNMET_FILL}
+_FILLS = {"linked": LINKED_FILL, "alone": ALONE_FILL, "missing": UNMET_FILL, "disputed": UNMET_FILL}
 
 
 def thicket_svg(thicket: Thicket) -> str:
@@ -52,7 +52,7 @@ def _sentences(rows: Rows, trace: Trace) -> tuple[Element, float, float]:
         row.middle = y + stack(row.above) + 20
         y = row.middle + CLEARANCE + stack(row.below) + 14
     drawing = Element("g")
-    margin = draw_lines(drawing, rows, lines, faint=bool(trace.phrase_of or trace.unmet))
+    margin = draw_lines(drawing, rows, lines, faint=bool(trace.phrase_of or trace.missing))
     for row in rows.rows:
         draw_dependencies(drawing, row, trace.dependencies)
         _draw_words(drawing, rows, row, trace)
@@ -73,11 +73,13 @@ def _draw_words(drawing: Element, rows: Rows, row: Row, trace: Trace) -> None:
             svg.add(
                 group, "rect", x=x - width / 2, y=y - 11, width=width, height=22, rx=5, fill=_FILLS[state]
             )
+        if state == "disputed":
+            group[-1].set("stroke", UNMET)
         svg.label(group, rows.form(word), (x, y), WORD_SIZE, INK)
         marked = bool(trace.thicket.marks[word])
         tint, weight = (INK, "bold") if marked else (MUTED, None)
         svg.label(group, tag_line(trace.thicket, word), (x, y + 17), TAG_SIZE, tint, font_weight=weight)
-        if state == "linked":
+        if word in trace.linked:
             corner = x + width / 2 - 1, y - 9
             svg.add(group, "circle", cx=corner[0], cy=corner[1], r=6, fill=LINKED)
             svg.label(group, str(trace.phrase_of[word]), corner, 8, PAPER, font_weight="bold")

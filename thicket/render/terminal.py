@@ -8,7 +8,14 @@ from ..ranking.explanation import Explanation, Trace
 from . import wording
 from .characters import one_line
 
-_STYLES = {"linked": "bold green", "alone": "yellow", "unmet": "red", "omitted": "dim", "": ""}
+_STYLES = {
+    "linked": "bold green",
+    "alone": "yellow",
+    "missing": "red",
+    "disputed": "bold red underline",
+    "omitted": "dim",
+    "": "",
+}
 _BAR = 24
 
 
@@ -42,7 +49,11 @@ def _marked(trace: Trace) -> Text:
 
 def _phrases(explanation: Explanation) -> Iterator[Text]:
     for number, phrase in enumerate((phrase for phrase in explanation.phrases if phrase.links), 1):
-        yield Text.assemble(f"{number}. ", (one_line(phrase.text), _STYLES["linked"]))
+        yield Text.assemble(
+            f"{number}. ",
+            (one_line(phrase.text), _STYLES["linked"]),
+            (f" ({wording.RELATIONS[phrase.relation]})", "dim"),
+        )
         yield Text.assemble(("   question: ", "dim"), wording.quoted(phrase.question))
         yield Text.assemble(("   passage:  ", "dim"), wording.quoted(phrase.passage))
         if unlike := [wording.paired(pair) for pair in phrase.pairs if pair.relation != "same"]:
@@ -61,7 +72,7 @@ def _bridges(explanation: Explanation) -> Iterator[Text]:
 def _unmet(explanation: Explanation) -> Iterator[Text]:
     missing = []
     for constraint in explanation.unmet:
-        asked = Text(wording.quoted(constraint.question), _STYLES["unmet"])
+        asked = Text(wording.quoted(constraint.question), _STYLES["missing"])
         if constraint.reason == "missing":
             missing.append(asked)
         else:

@@ -13,7 +13,7 @@ from .rows import LABEL_SIZE, LONGEST_WORD
 SIZE, LEADING, INDENT = 13, 18, 20
 DEEPEST, RELATION_WIDTH, TEXT_WIDTH = 260, 84, 560
 COLOUR = ARCS[ArcKind.RHETORIC]
-_TINTS = {"linked": LINKED, "alone": ALONE, "unmet": UNMET}
+_TINTS = {"linked": LINKED, "alone": ALONE, "missing": UNMET, "disputed": UNMET}
 
 
 def _depths(units: Sequence[Unit]) -> dict[int, int]:

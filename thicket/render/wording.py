@@ -4,12 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ..ranking.catalogue import PARAGRAPH_VECTOR
 from ..ranking.explanation import Bridge, Explanation, Pair, Span, Trace
-from ..ranking.explanation.records import PARAGRAPH_VECTOR
 from .characters import one_line, printable
 
 WHOLE_TEXT = 400  # Words. Of a longer text, only the sentences with a match are shown.
-VECTOR_NOTE = "how alike the encoder finds the two whole texts; no single word or phrase accounts for it"
+VECTOR_NOTE = "the encoder's likeness of the whole texts, which no phrase explains"
+RELATIONS = {
+    "equals": "equal",
+    "restates": "the passage restates",
+    "specifies": "the passage specifies",
+    "generalizes": "the passage generalizes",
+    "intersects": "the two intersect",
+    "none": "the two differ",
+}
 
 
 class Piece(NamedTuple):
@@ -19,7 +27,7 @@ class Piece(NamedTuple):
     state: str = ""
     phrase: int = 0
     referent: str = ""
-    closes: bool = False  # The last word of a run from one phrase, which carries the number.
+    numbered: bool = False  # The last word of a run from one phrase carries its number.
 
 
 def shown_sentences(trace: Trace) -> Sequence[int]:
@@ -48,7 +56,13 @@ def _marked(trace: Trace, words: range) -> Iterator[Piece]:
         number, referent = trace.phrase_of.get(word, 0), trace.referents.get(word, word)
         name = one_line(parse.forms[referent]) if parse.lemmas[referent] != parse.lemmas[word] else ""
         runs_on = following == word + 1 and trace.phrase_of.get(following) == number
-        yield Piece(printable(parse.forms[word]), trace.state(word), number, name, not runs_on)
+        yield Piece(
+            printable(parse.forms[word]),
+            trace.state(word),
+            number,
+            name,
+            word in trace.linked and not runs_on,
+        )
         position = parse.ends[word]
     yield Piece(printable(parse.text[position : parse.ends[words.stop - 1]]))
 

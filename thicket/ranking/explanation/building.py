@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
-from ...graph import Arc, Edge, Role, Thicket
+from ...graph import Arc, Edge, Parse, Thicket
+from ...matching.alignment import relation
 from ...matching.generalization import CommonPhrase, common_phrases, generalize_words
-from .constraints import unmet_constraints
+from .constraints import Shortfall
+from .mentions import at_mentions, mentions_in
 from .records import Bridge, Explanation, Link, Pair, Phrase, Span, Trace
 from .routes import Routes
 
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from ...meaning.rarity import Rarity
 
 _SIDES: tuple[Literal["question", "passage"], ...] = "question", "passage"
+_MODIFIERS = frozenset({"amod", "compound", "compound:prt", "flat", "nummod"})
+_NEGATIONS = frozenset({"no", "not", "never"})
 
 
 def explain(
@@ -29,10 +33,10 @@ def explain(
     rarity: Rarity,
 ) -> Explanation:
     """Nothing is matched again here: the phrases are the pieces of the subgraph that was scored."""
-    common = common_phrases(question, passage, subgraph.words, subgraph.edges)
+    common = at_mentions(question, passage, common_phrases(question, passage, subgraph.words, subgraph.edges))
     common.sort(key=lambda phrase: not phrase.edges)
-    phrases = tuple(_phrase(question, passage, phrase) for phrase in common)
-    constraints, unmet_words = unmet_constraints(question, passage, common, rarity.of(question).tolist())
+    phrases = _phrases(question, passage, common)
+    shortfall = Shortfall(question, passage, common, rarity.of(question).tolist())
     traces, bridges = [], []
     for side, thicket in enumerate((question, passage)):
         routes, dependencies = Routes(thicket), set()
@@ -45,9 +49,17 @@ def explain(
                     else:
                         dependencies.add(step)
         phrase_of, linked, referents = _members(common, side)
-        unmet = unmet_words if side == 0 else frozenset()
         traces.append(
-            Trace(thicket, phrase_of, linked, referents, unmet, frozenset(dependencies), frozenset(carried))
+            Trace(
+                thicket,
+                phrase_of,
+                linked,
+                referents,
+                missing=shortfall.missing if side == 0 else frozenset(),
+                disputed=shortfall.disputed[side],
+                dependencies=frozenset(dependencies),
+                arcs=frozenset(carried),
+            )
         )
         bridges += _bridges(thicket, side, carried)
     return Explanation(
@@ -58,27 +70,50 @@ def explain(
         exact=bool(subgraph.exact),
         phrases=phrases,
         bridges=tuple(bridges),
-        unmet=constraints,
+        unmet=shortfall.constraints,
         traces=(traces[0], traces[1]),
     )
 
 
-def _phrase(question: Thicket, passage: Thicket, phrase: CommonPhrase) -> Phrase:
+def _modified(parse: Parse, words: Iterable[int]) -> list[int]:
+    """The words with the adjectives, numbers, nouns and negations that modify them."""
+    heads = set(words)
+    children = (child for word in heads for child in parse.children[word])
+    return sorted(
+        heads | {w for w in children if parse.deprels[w] in _MODIFIERS or parse.lemmas[w] in _NEGATIONS}
+    )
+
+
+def _phrases(question: Thicket, passage: Thicket, common: Sequence[CommonPhrase]) -> tuple[Phrase, ...]:
     def pair(word: int, other: int) -> Pair:
         shared = generalize_words(question, word, passage, other)
         # The matcher accepts fainter likenesses of meaning than generalization has a name for.
-        relation = shared.relation if shared and shared.relation != "tag" else "similar"
-        return Pair(Span.of(question.parse, word), Span.of(passage.parse, other), relation)
+        label = shared.relation if shared and shared.relation != "tag" else "similar"
+        return Pair(Span.of(question.parse, word), Span.of(passage.parse, other), label)
 
     def ends(thicket: Thicket, edge: Edge) -> tuple[Span, Span]:
         return Span.of(thicket.parse, edge.head), Span.of(thicket.parse, edge.dependent)
 
-    return Phrase(
-        text=phrase.text,
-        question=Span.covering(question.parse, phrase.first),
-        passage=Span.covering(passage.parse, phrase.second),
-        pairs=tuple(pair(word, other) for word, other, _ in phrase.words),
-        links=tuple(Link(a.role.name.lower(), ends(question, a), ends(passage, b)) for a, b in phrase.edges),
+    groups = [
+        (
+            _modified(passage.parse, (other for _, other, _ in phrase.words)),
+            _modified(question.parse, (word for word, _, _ in phrase.words)),
+        )
+        for phrase in common
+    ]
+    labels = [relation(passage, theirs, question, ours) for theirs, ours in groups]
+    return tuple(
+        Phrase(
+            text=phrase.text,
+            question=Span.covering(question.parse, (*phrase.first, *ours)),
+            passage=Span.covering(passage.parse, (*phrase.second, *theirs)),
+            relation=label,
+            pairs=tuple(pair(word, other) for word, other, _ in phrase.words),
+            links=tuple(
+                Link(a.role.name.lower(), ends(question, a), ends(passage, b)) for a, b in phrase.edges
+            ),
+        )
+        for phrase, (theirs, ours), label in zip(common, groups, labels, strict=True)
     )
 
 
@@ -91,9 +126,8 @@ def _members(
     for number, phrase in enumerate(common, 1):
         words = [(word, other)[side] for word, other, _ in phrase.words]
         for edge in (edges[side] for edges in phrase.edges):
-            for mention, word in ((edge.head_mention, edge.head), (edge.dependent_mention, edge.dependent)):
-                # A discourse edge's mentions are the ends of its arc, and do not name its words.
-                if mention != word and edge.role != Role.DISCOURSE:
+            for mention, word in mentions_in(edge):
+                if mention != word:
                     referents[mention] = word
                     words.append(mention)
         for word in words:

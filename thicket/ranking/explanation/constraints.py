@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...graph import Edge, Function, Role, Thicket
-from ...matching.generalization import CommonPhrase
+from ...matching.generalization import CommonPhrase, Conflict
 from ...matching.generalization.content import content
 from .records import Constraint, Span
 
@@ -16,41 +16,17 @@ _FRAMING = frozenset(
 )
 _COMMON_ADVERB = 0.5  # Below this rarity an adverb is filler, as "just" and "really" are.
 _LOOSE = (Role.CONJUNCT, Role.CLAUSE, Role.DISCOURSE)
-_OF_HEAD = (
-    Role.SUBJECT,
-    Role.OBJECT,
-    Role.OBLIQUE,
-)  # The head is said of the dependent; otherwise the reverse.
-_CONFLICTS = {
-    "polarity": "opposite in the passage",
-    "roles": "the passage swaps the roles",
-    "number": "the passage gives another number",
-    "name": "the passage gives another name",
-}
+# In these the head is said of the dependent; in the others, the reverse.
+_OF_HEAD = (Role.SUBJECT, Role.OBJECT, Role.OBLIQUE, Role.NOMINAL)
 
 
-def unmet_constraints(
-    question: Thicket, passage: Thicket, common: Sequence[CommonPhrase], rarities: Sequence[float]
-) -> tuple[tuple[Constraint, ...], frozenset[int]]:
-    """Contradicted constraints, then unlinked ones, then missing ones; and the words that are missing."""
-    comparison = _Comparison(question, passage, common, rarities)
-    missing = comparison.missing()
-    constraints = (
-        *comparison.contradicted(),
-        *comparison.unlinked(),
-        *(
-            Constraint("missing", (Span.of(question.parse, *run),), (), "not in the passage")
-            for run in missing
-        ),
-    )
-    return tuple(dict.fromkeys(constraints)), frozenset(word for run in missing for word in run)
+class Shortfall:
+    """`constraints` holds the contradicted ones, then the unlinked, then the missing."""
 
-
-class _Comparison:
     def __init__(
         self, question: Thicket, passage: Thicket, common: Sequence[CommonPhrase], rarities: Sequence[float]
     ) -> None:
-        self.common, self.ours, self.theirs = common, content(question), content(passage)
+        self.common, self.ours, self.theirs = common, content(question, True), content(passage, True)
         parse = question.parse
         self.unit_of = {
             word: unit
@@ -58,23 +34,40 @@ class _Comparison:
             if unit.function in (Function.STATES, Function.ASKS)
             for word in range(unit.start, unit.end)
         }
-        self.asked = {
+        asked = {
             word
             for word in self.ours.words
             if word in self.unit_of
             and parse.lemmas[word] not in _FRAMING
             and (parse.upos[word] != "ADV" or rarities[word] >= _COMMON_ADVERB)
         }
+        conflicts = [
+            conflict
+            for phrase in common
+            for conflict in phrase.conflicts
+            if asked.intersection(conflict.first) and (phrase.edges or not self._incidental(conflict))
+        ]
+        self.disputed = (
+            frozenset(word for conflict in conflicts for word in conflict.first),
+            frozenset(word for conflict in conflicts for word in conflict.second),
+        )
+        self.asked = asked - self.disputed[0]  # One complaint about a word is enough.
         # The mapping is one to one, so a word that the question repeats is found by its key.
         self.partners = {self.theirs.keys[word]: word for word in reversed(self.theirs.words)}
         self.partners |= {self.ours.keys[a]: b for phrase in reversed(common) for a, b, _ in phrase.words}
+        runs = self._missing_runs()
+        self.missing = frozenset(word for run in runs for word in run)
+        absent = (Constraint("missing", (Span.of(parse, *run),), (), "not in the passage") for run in runs)
+        self.constraints = tuple(
+            dict.fromkeys((*map(self._contradicted, conflicts), *self._unlinked(), *absent))
+        )
 
     def _spans(
         self, words: Iterable[int], others: Iterable[int]
     ) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
         return Span.covering(self.ours.parse, words), Span.covering(self.theirs.parse, others)
 
-    def missing(self) -> list[list[int]]:
+    def _missing_runs(self) -> list[list[int]]:
         """Runs of words that the passage lacks, cut at anything found, a conjunction or punctuation."""
         parse = self.ours.parse
         runs: list[list[int]] = [[]]
@@ -88,18 +81,26 @@ class _Comparison:
                 runs.append([])
         return [run for run in runs if run]
 
-    def contradicted(self) -> Iterator[Constraint]:
-        for conflict in (conflict for phrase in self.common for conflict in phrase.conflicts):
-            if not self.asked.intersection(conflict.first):
-                continue
-            note = _CONFLICTS[conflict.kind]
-            if conflict.kind == "polarity" and self.ours.negated[conflict.first[0]]:
-                note = "negated in the question only"
-            elif conflict.kind == "polarity" and self.theirs.negated[conflict.second[0]]:
-                note = "negated in the passage only"
-            yield Constraint("contradicted", *self._spans(conflict.first, conflict.second), note)
+    def _incidental(self, conflict: Conflict) -> bool:
+        """A lone modifier, as in "heavy rain", does not contradict "it must not be heavy"."""
+        relations = self.ours.parse.deprels[conflict.first[0]], self.theirs.parse.deprels[conflict.second[0]]
+        return conflict.kind == "polarity" and not {"amod", "compound"}.isdisjoint(relations)
 
-    def unlinked(self) -> Iterator[Constraint]:
+    def _contradicted(self, conflict: Conflict) -> Constraint:
+        asked, given = self._spans(conflict.first, conflict.second)
+        if conflict.kind == "roles":
+            note = "the passage swaps the roles"
+        elif conflict.kind == "polarity" and self.ours.negated[conflict.first[0]]:
+            note = "negated in the question, but not in the passage"
+        elif conflict.kind == "polarity" and self.theirs.negated[conflict.second[0]]:
+            note = "negated in the passage"
+        elif conflict.kind == "polarity":
+            note = "the passage says the opposite"
+        else:
+            note = f"the passage has “{' … '.join(span.text for span in given)}”"
+        return Constraint("contradicted", asked, given, note)
+
+    def _unlinked(self) -> Iterator[Constraint]:
         """Edges of the question whose two words the passage has, but does not join."""
         ours, theirs = self.ours.keys, self.theirs.keys
         joined = {

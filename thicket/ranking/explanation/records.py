@@ -10,8 +10,6 @@ from typing import Any, Literal
 from ...graph import Arc, Parse, Thicket
 from ...syntax.roles import is_content
 
-PARAGRAPH_VECTOR = "paragraph vector"
-
 
 @dataclass(frozen=True)
 class Span:
@@ -58,11 +56,16 @@ class Link:
 
 @dataclass(frozen=True)
 class Phrase:
-    """A connected piece of the common subgraph, or a word that matches alone."""
+    """A connected piece of the common subgraph, or a word that matches alone.
+
+    The spans take in the modifiers that each text adds. `relation` is what the passage's spans do to the
+    question's: "a red car" specifies "a car".
+    """
 
     text: str
     question: tuple[Span, ...]
     passage: tuple[Span, ...]
+    relation: str
     pairs: tuple[Pair, ...]
     links: tuple[Link, ...]
 
@@ -99,14 +102,17 @@ class Trace:
     referents: Mapping[int, int] = field(
         default_factory=dict
     )  # From a mention to the word that it stands for.
-    unmet: frozenset[int] = frozenset()
+    missing: frozenset[int] = frozenset()
+    disputed: frozenset[int] = frozenset()  # The words of a contradiction.
     dependencies: frozenset[int] = frozenset()  # Each by its dependent.
     arcs: frozenset[Arc] = frozenset()
 
-    def state(self, word: int) -> Literal["linked", "alone", "unmet", ""]:
+    def state(self, word: int) -> Literal["disputed", "linked", "alone", "missing", ""]:
+        if word in self.disputed:
+            return "disputed"
         if word in self.phrase_of:
             return "linked" if word in self.linked else "alone"
-        return "unmet" if word in self.unmet else ""
+        return "missing" if word in self.missing else ""
 
 
 @dataclass(frozen=True)
