@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
+from .align import align
 from .console import new_app, run
+from .contexts import contexts
 from .explain import explain
 from .fetch import fetch
 from .index import index
@@ -13,7 +15,7 @@ from .rerank import rerank
 from .search import search
 
 app = new_app("Re-rank passages for long questions by parse thicket, and see why.")
-for command in (search, rerank, index, explain, parse, fetch):
+for command in (search, rerank, index, explain, parse, contexts, align, fetch):
     app.command()(command)
 
 
