@@ -60,8 +60,10 @@ def read_lines(path: Path) -> Lines:
         with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as stream:
             while line := stream.readline(LONGEST_LINE):
                 if ("\0" in line or not line.isascii()) and _UNDECODED.search(line):
-                    cause = "this is not UTF-8 text. Save the file as UTF-8 (in a spreadsheet: CSV UTF-8)."
-                    raise error_at(path, number, cause)
+                    found = "a NUL byte" if "\0" in line else "bytes that are not UTF-8"
+                    raise error_at(
+                        path, number, f"found {found}. Save the file as UTF-8 text (or CSV UTF-8)."
+                    )
                 yield number, line
                 number += line.endswith("\n")
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:

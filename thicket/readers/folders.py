@@ -22,28 +22,35 @@ def data_files(folder: Path) -> dict[str, Path]:
     return {path.name.lower().removesuffix(".gz").removesuffix(suffix(path)): path for path in paths}
 
 
+def text_files(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The text files at any depth, and the other files. Hidden ones are in neither list."""
+    paths = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    ]
+    return [p for p in paths if suffix(p) in _TEXT_FILES], [p for p in paths if suffix(p) not in _TEXT_FILES]
+
+
 def read_text_files(folder: Path) -> Iterator[Record]:
     """One record a file. Its id is the path inside the folder, without the extension."""
-    skipped = []
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder)
-        if not path.is_file() or any(part.startswith(".") for part in name.parts):
-            continue
-        if suffix(path) not in _TEXT_FILES:
-            skipped.append(name)
-            continue
-        stem = (name.with_suffix("") if name.suffix.lower() == ".gz" else name).with_suffix("")
-        text = "".join(line for _, line in read_lines(path))
-        yield Record(path, 1, {"id": stem.as_posix(), "file": name.as_posix(), "text": text})
+    paths, skipped = text_files(folder)
+    kinds = ", ".join(_TEXT_FILES)
+    if not paths:
+        raise InputError(f"{folder} holds no corpus.jsonl and no text files ({kinds}). Name the file itself.")
     if skipped:
-        kinds = ", ".join(_TEXT_FILES)
         log.warning(
             "%s: skipped %d files, such as %r; only %s are read.",
             folder,
             len(skipped),
-            str(skipped[0]),
+            skipped[0].name,
             kinds,
         )
+    for path in paths:
+        name = path.relative_to(folder)
+        stem = (name.with_suffix("") if name.suffix.lower() == ".gz" else name).with_suffix("")
+        text = "".join(line for _, line in read_lines(path))
+        yield Record(path, 1, {"id": stem.as_posix(), "file": name.as_posix(), "text": text})
 
 
 def ir_dataset(source: str) -> Any:

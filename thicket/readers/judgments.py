@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -29,6 +30,10 @@ _RUN_LAYOUTS = {
     3: "qid docid value",
     5: "qid iteration docid rank score",
     6: "qid iteration docid rank score tag",
+}
+_TREC_LINES = {
+    "qrels": re.compile(r"\S+\s+Q?0(\s+\S+){2}|"),
+    "scoreddocs": re.compile(r"\S+\s+Q?0(\s+\S+){4}|"),
 }
 
 
@@ -152,7 +157,9 @@ def _pairs(
             raise record.error(f"there is no column {missing[0]!r} among {found}. Rename or choose one.")
         ids = cell_id(record.fields[names[question]]), cell_id(record.fields[names[passage]])
         if not all(ids):
-            raise record.error(f"{shown(names[passage if ids[0] else question])} is empty. Fill it in.")
+            raise record.error(
+                f"column {shown(names[passage if ids[0] else question])} is empty. Fill it in."
+            )
         yield record, *ids, value, cell_text(record.fields[names[value]]) if value else ""
 
 
@@ -172,7 +179,11 @@ def _records(source: Source, part: str, known: set[str]) -> Iterator[Record]:
     start, lines = opening(read_lines(path))
     if not looks_like_json(start):
         uncommented = ((number, line) for number, line in lines if not line.startswith("# "))
-        return read_table(path, uncommented, known, SEPARATORS + BLANKS)
+        # TREC lines may mix tabs and spaces.
+        is_trec = all(_TREC_LINES[part].fullmatch(line.strip()) for line in start.splitlines())
+        return read_table(
+            path, uncommented, known, BLANKS if is_trec and " " in start else SEPARATORS + BLANKS
+        )
     head, records = peek(read_objects(path, lines), 2)
     if len(head) != 1 or not all(isinstance(value, dict) for value in head[0].fields.values()):
         return records

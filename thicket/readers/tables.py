@@ -1,15 +1,19 @@
 """CSV and TSV as programs and spreadsheets write them: any usual separator, with or without a header."""
 
 import csv
+import logging
 import re
 from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from ..errors import InputError
 from .columns import plain
 from .files import LONGEST_LINE, Lines, Record, error_at, peek, shown, suffix, whole_lines
+
+log = logging.getLogger(__name__)
 
 Row = tuple[int, list[str]]
 
@@ -17,6 +21,7 @@ BLANKS = " "  # As a separator: any run of white space, as in TREC files.
 SEPARATORS = "\t,;|"
 _SAMPLE_LINES = 200
 _TITLE_ROWS = 12  # How far down a header is looked for.
+_CODE_FENCE = re.compile(r"```\w*\s*")  # Around a table that was pasted from a chat or a wiki.
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 
@@ -32,9 +37,12 @@ def read_table(path: Path, lines: Lines, known: Collection[str], separators: str
         next(lines)
     samples = {separator: _sample(path, head, separator) for separator in separators}
     headers = {separator: _header(rows, known) for separator, rows in samples.items()}
-    separator = max(separators, key=lambda s: (headers[s][0], _regularity(samples[s], s, suffix(path))))
-    start, header = headers[separator][1]
-    names = header or [str(n + 1) for n in range(_usual_width(samples[separator]))]
+    separator = max(
+        separators, key=lambda s: (min(headers[s][0], 2), _regularity(samples[s], s, suffix(path)))
+    )
+    width = _usual_width(samples[separator])
+    start, header = headers[separator][1] if headers[separator][0] else _top(path, samples[separator], width)
+    names = header or [str(n + 1) for n in range(width)]
     _check_names(path, start, header, known)
     for number, cells in _rows(path, lines, separator):
         if number <= start or [cell.strip() for cell in cells] == header:
@@ -79,7 +87,7 @@ def _rows(path: Path, lines: Lines, separator: str) -> Iterator[Row]:
                 returned.extendleft(reversed(taken[1:]))
             else:
                 cells = quoted
-        if _width(cells):
+        if _width(cells) and not _CODE_FENCE.fullmatch(line):
             yield number, cells
 
 
@@ -119,13 +127,25 @@ def _header(rows: list[Row], known: Collection[str]) -> tuple[int, Row]:
     for number, cells in rows[:_TITLE_ROWS]:
         names = [cell.strip() for cell in cells]
         filled = [name for name in names if name]
-        count = sum(plain(name) in known for name in filled)
+        count = len({plain(name) for name in filled if plain(name) in known})
         # One known word may just be a short passage, unless nothing like data stands above or beside it.
         alone = widest_above < len(filled) and not any(_NUMBER.fullmatch(name) for name in filled)
         if count > best[0] and (count > 1 or alone):
             best = count, (number, names)
         widest_above = max(widest_above, len(filled))
     return best
+
+
+def _top(path: Path, rows: list[Row], width: int) -> Row:
+    """With no known name: the last line above the data, and its names if it looks like a header."""
+    titles = list(takewhile(lambda row: _width(row[1]) < min(width, 2), rows))
+    if titles:
+        log.warning("%s: the lines up to %d are skipped as a title.", path, titles[-1][0])
+    if len(data := rows[len(titles) :]) > 1:
+        (number, cells), numbered = data[0], [any(map(str.isdigit, cells[0])) for _, cells in data]
+        if width > 1 and all(numbered[1:]) and not numbered[0] and max(len(c.split()) for c in cells) <= 3:
+            return number, [cell.strip() for cell in cells]
+    return (titles[-1][0] if titles else 0), []
 
 
 def _check_names(path: Path, line: int, header: list[str], known: Collection[str]) -> None:

@@ -12,7 +12,7 @@ from ..errors import InputError
 from . import columns
 from .columns import first_of, plain
 from .files import Record, opening, peek, read_lines, shown, suffix, whole_lines
-from .folders import IR_DATASETS, data_files, read_ir_dataset, read_text_files
+from .folders import IR_DATASETS, data_files, read_ir_dataset, read_text_files, text_files
 from .markup import holds_topics, read_solr_xml, read_topics
 from .objects import looks_like_json, read_objects
 from .tables import SEPARATORS, read_table
@@ -20,7 +20,7 @@ from .tables import SEPARATORS, read_table
 log = logging.getLogger(__name__)
 
 Source = str | PathLike[str]
-_SOLR_TEXT_FIELD = re.compile(r".+_(t|txt|txt_en|en)")  # The dynamic fields of Solr's default schema.
+_SOLR_TEXT_FIELD = re.compile(r"(?i).+[_ ](t|txt|en)")  # The dynamic fields of Solr's default schema.
 _SAMPLE_RECORDS = 100
 
 
@@ -84,6 +84,12 @@ def read_queries(
     return questions
 
 
+def corpus_files(source: Source) -> list[Path]:
+    """The files that `read_corpus` reads. A pipe or an ir_datasets name has none."""
+    path = _located(Path(source), _PASSAGES)
+    return text_files(path)[0] if path.is_dir() else [path] if path.is_file() else []
+
+
 def cell_text(value: Any) -> str:
     """A value as text. Solr gives lists for most fields, and {"set": ...} in an update."""
     if isinstance(value, dict):
@@ -121,12 +127,12 @@ def _documents(
         if plain(name) not in names:
             raise head[0].error(f"there is no column {shown(name)}. Choose from {_listed(names)}.")
     id_name = plain(id_column) if id_column else _id_name(head, names, kind, chosen)
-    text_names = [plain(name) for name in chosen] or _unusual_text_names(head[0], names, kind, id_name)
+    text_names = [plain(name) for name in chosen] or _unusual_text_names(head, names, kind, id_name)
     for number, record in enumerate(records, 1):
         fields = {plain(name): value for name, value in record.fields.items()}
         identifier = cell_id(fields.get(id_name)) if id_name else str(number)
         if not identifier:
-            raise record.error(f"the {kind.noun} has no {shown(names[id_name or ''])}. Give it one.")
+            raise record.error(f"the id, in column {shown(names[id_name or ''])}, is empty. Fill it in.")
         parts = [
             cell_text(fields.get(name)) for name in text_names or _usual_text_names(record, fields, kind)
         ]
@@ -142,7 +148,8 @@ def _id_name(head: list[Record], names: dict[str, str], kind: _Kind, chosen: lis
     if len(names) < 2 or spelled in chosen or name in (*kind.titles, *kind.bodies):
         return None
     values = [cell_id(record.fields.get(spelled)) for record in head]
-    if name == "1" and not any(" " in value for value in values):
+    unnamed = name == "1" or (len(names) == 2 and not first_of((*kind.titles, *kind.bodies), names))
+    if unnamed and not any(" " in value for value in values):
         return name
     if re.search(r"(\b|_)(id|key|ref|no|number)$", spelled, re.IGNORECASE) and len(set(values)) == len(
         values
@@ -161,12 +168,14 @@ def _usual_text_names(record: Record, fields: dict[str, Any], kind: _Kind) -> li
     return [name for name in (title, body, *dynamic) if name]
 
 
-def _unusual_text_names(first: Record, names: dict[str, str], kind: _Kind, id_name: str | None) -> list[str]:
+def _unusual_text_names(
+    head: list[Record], names: dict[str, str], kind: _Kind, id_name: str | None
+) -> list[str]:
     """The text's columns when no usual name settles them; otherwise nothing."""
     if first_of(kind.bodies, names):
         return []
-    others = [name for name in names if name != id_name]
-    if len(others) == 1:
+    first, others = head[0], [name for name in names if name != id_name]
+    if len(others) == 1 and not all(cell_text(r.fields.get(names[others[0]])).isdigit() for r in head):
         return others
     if titles := _usual_text_names(first._replace(fields=dict.fromkeys(names.values())), names, kind):
         used = _listed({name: names[name] for name in titles})
@@ -187,13 +196,9 @@ def _listed(names: dict[str, str]) -> str:
 def _records(source: Source, kind: _Kind, asked: list[str]) -> Iterator[Record]:
     if str(source).startswith(IR_DATASETS):
         return read_ir_dataset(str(source), kind.ir_datasets_part)
-    path = Path(source)
+    path = _located(Path(source), kind)
     if path.is_dir():
-        files = data_files(path)
-        name = first_of(kind.files, files)
-        if name is None or (suffix(files[name]) == ".txt" and not (path / "qrels").exists()):
-            return read_text_files(path)
-        path = files[name]
+        return read_text_files(path)
     start, lines = opening(read_lines(path))
     extension = suffix(path)
     if extension not in (".csv", ".tsv"):
@@ -213,6 +218,15 @@ def _records(source: Source, kind: _Kind, asked: list[str]) -> Iterator[Record]:
     if extension in (".csv", ".tsv") or asked or _has_columns(start, known):
         return read_table(path, lines, known, SEPARATORS)
     return (Record(path, number, {"text": line}) for number, line in whole_lines(path, lines) if line.strip())
+
+
+def _located(path: Path, kind: _Kind) -> Path:
+    """In a data set's folder, the file. Any other path is returned as it is."""
+    files = data_files(path) if path.is_dir() else {}
+    name = first_of(kind.files, files)
+    if name is None or (suffix(files[name]) == ".txt" and not (path / "qrels").exists()):
+        return path
+    return files[name]
 
 
 def _has_columns(start: str, known: set[str]) -> bool:
