@@ -1,0 +1,133 @@
+"""What the mention ranker sees of a mention, and of a mention with a candidate antecedent."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
+
+from ..graph import Parse
+from .coreference_candidates import Match
+from .mentions import Kind, Mention
+
+PAIR_FEATURES = 9
+PAIR_VALUES = 16  # Each pair feature is a number below this.
+_FAR = 256
+_BUCKETS = [n if n < 5 else min((n * n).bit_length(), 14) for n in range(_FAR + 1)]
+_CLAUSES = frozenset("ccomp xcomp csubj advcl".split())
+
+
+class Features:
+    def __init__(self, parse: Parse, mentions: Sequence[Mention]) -> None:
+        self._parse, self._mentions = parse, mentions
+        self._totals = Counter(mention.key for mention in mentions)
+        seen: dict[str, int] = {}
+        self._repeats, self._places = [], []
+        place, sentence = 0, -1
+        for mention in mentions:
+            self._repeats.append(seen.get(mention.key, 0))
+            seen[mention.key] = self._repeats[-1] + 1
+            here = parse.sentence_of[mention.head]
+            place, sentence = place + 1 if here == sentence else 0, here
+            self._places.append(place)
+        starts = [parse.starts[sentence.start] for sentence in parse.sentences]
+        self._paragraphs = list(accumulate("\n" in parse.text[max(start - 2, 0) : start] for start in starts))
+        self._questions = list(accumulate((parse.forms[s[-1]] == "?" for s in parse.sentences), initial=0))
+        self._quoted, inside = [], False
+        for tag in parse.xpos:
+            inside = tag == "``" or (inside and tag != "''")
+            self._quoted.append(inside)
+
+    def of_mention(self, number: int) -> tuple[str, ...]:
+        parse, mention = self._parse, self._mentions[number]
+        head, kind = mention.head, int(mention.kind)
+        governor, relation = parse.heads[head], parse.deprels[head]
+        case, predicate, after = "", False, ""
+        for child in parse.children[head]:
+            below = parse.deprels[child]
+            if below == "case":
+                case = parse.lemmas[child]
+            elif below == "cop":
+                predicate = True
+            elif child > head and below != "punct":
+                after = after or below
+        if mention.renames >= 0:  # An apposition plays the part of the phrase that it renames.
+            governor, relation = parse.heads[governor], parse.deprels[governor]
+        clause = parse.deprels[governor] if governor >= 0 else ""
+        if mention.kind <= Kind.DEMONSTRATIVE:
+            form = parse.forms[head].lower()
+            beside = parse.children[governor] if governor >= 0 else []
+            # A clause after the predicate is what an expletive "it" stands in for.
+            heavy = next((c for c in beside if c > governor and parse.deprels[c] in _CLAUSES), -1)
+            opener = parse.lemmas[parse.children[heavy][0]] if heavy >= 0 and parse.children[heavy] else ""
+            words = (
+                f"governs {parse.lemmas[governor] if governor >= 0 else ''}",
+                f"frame {parse.upos[governor] if governor >= 0 else ''} {parse.deprels[heavy] if heavy >= 0 else ''}",
+                f"opener {opener}",
+                f"next {parse.xpos[head + 1] if head + 1 < len(parse) else ''}",
+            )
+        else:
+            form = mention.determiner
+            repeats = self._repeats[number]
+            words = (
+                f"head {mention.key if mention.kind != Kind.NAME else ''}",
+                f"shape {min(len(mention.words), 3)} {after}",
+                f"seen {min(repeats, 4)} {kind}",
+                f"to come {min(self._totals[mention.key] - repeats - 1, 4)} {kind}",
+            )
+        return (
+            f"form {kind} {form}",
+            f"nature {mention.nature} {mention.kind == Kind.NAME}",
+            f"agreement {mention.plural} {mention.gender} {mention.renames >= 0}",
+            f"relation {relation} {predicate}",
+            f"clause {relation[:4]} {clause}",
+            f"case {case}",
+            f"place {min(self._places[number], 6)} {self._quoted[head]}",
+            *words,
+        )
+
+    def of_pair(self, number: int, earlier: int, match: Match, rank: int) -> tuple[int, ...]:
+        parse, mention, other = self._parse, self._mentions[number], self._mentions[earlier]
+        head, antecedent = mention.head, other.head
+        sentence, other_sentence = parse.sentence_of[head], parse.sentence_of[antecedent]
+        governor, other_governor = parse.heads[head], parse.heads[antecedent]
+        if sentence == other_sentence:
+            setting = 4 + self._command(mention, other)
+        else:
+            setting = (self._paragraphs[sentence] != self._paragraphs[other_sentence]) + 2 * (
+                self._questions[sentence] != self._questions[other_sentence]
+            )
+        if match in (Match.AGREES, Match.FOLLOWS):
+            wording = (
+                0 if not (mention.gender and other.gender) else 1 if mention.gender == other.gender else 2
+            )
+        else:
+            wording = 3 + (mention.words == other.words) + 2 * (len(mention.words) > len(other.words))
+            wording += 4 * (mention.owner == other.owner) if mention.owner or other.owner else 8
+        return (
+            _BUCKETS[min(sentence - other_sentence, _FAR)],
+            _BUCKETS[min(abs(number - earlier), _FAR)],
+            _BUCKETS[min(abs(head - antecedent) // 2, _FAR)],
+            rank if match != Match.FOLLOWS else 0,
+            match + 7 * (mention.plural != other.plural),
+            setting,
+            wording,
+            (parse.deprels[head] == parse.deprels[antecedent])
+            + 2 * (parse.lemmas[governor] == parse.lemmas[other_governor])
+            + 4 * (self._quoted[head] != self._quoted[antecedent]),
+            (mention.complement == other.complement)
+            + 2 * (mention.nature == other.nature)
+            + 4 * (mention.kind == other.kind),
+        )
+
+    def _command(self, mention: Mention, other: Mention) -> int:
+        """Where the candidate stands in the tree: binding theory cares about this."""
+        heads = self._parse.heads
+        word, theirs = mention.head, heads[other.head]
+        for steps in range(4):
+            word = heads[word]
+            if word < 0:
+                break
+            if word == other.head:
+                return 1 + (mention.head < other.end)
+            if word == theirs:
+                return 3 + steps
+        return 0
