@@ -55,7 +55,7 @@ def _features(thicket: Thicket, across_arcs: bool) -> dict[tuple, float]:
 
 
 def tree_kernel(first: Thicket, second: Thicket, *, across_arcs: bool = True) -> float:
-    """The inner product of two texts' fragments, each weighted by rarity. Symmetric and positive semidefinite."""
+    """The inner product of two texts' fragments, weighted by rarity. Symmetric and positive semidefinite."""
     a, b = sorted((_features(first, across_arcs), _features(second, across_arcs)), key=len)
     return sum(value * b[key] for key, value in a.items() if key in b)
 

@@ -96,7 +96,7 @@ def lexical_relation(first: str, second: str, word_class: str | None = None) -> 
 
 
 def common_hypernym(first: str, second: str, word_class: str | None = None, *, steps: int = 2) -> str | None:
-    """The nearest concept within `steps` of a main sense of both lemmas: "edible fruit" for apple and pear."""
+    """The nearest concept within `steps` of a main sense of both lemmas: "carnivore" for cat and dog."""
     net = _extract()
     a, b = (net.heights(list(entry(lemma, word_class).main), steps) for lemma in (first, second))
     shared = [synset for synset in a if synset in b]

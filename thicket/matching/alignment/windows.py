@@ -1,4 +1,4 @@
-"""Long texts are aligned a few sentences at a time, so that cost grows with length and not with its square."""
+"""Long texts are aligned a few sentences at a time, so cost grows with length, not with its square."""
 
 from collections.abc import Iterator
 from functools import lru_cache

@@ -131,7 +131,7 @@ class WordPairs:
         return (rows, columns), columns_of(features)
 
     def second_features(self, chances: np.ndarray) -> tuple[Cells, np.ndarray]:
-        """The pairs that the first pass left possible, and unlike words beside, above or below a sure link."""
+        """The pairs that the first pass left possible, and free words beside, above or below a sure link."""
         a, b, sure = self.a, self.b, chances > 0.5
         beside = np.zeros((len(a) + 1, len(b) + 1), bool)
         beside[:-1, :-1] = sure

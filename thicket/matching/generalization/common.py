@@ -101,7 +101,9 @@ def _read_out(
         for edge, other, _ in below.pop(item, ()):
             if parse.deprels[edge.dependent] == "flat":
                 rest_of_name.append(edge.dependent)
-            elif (edge.role in _BEFORE and not edge.marker) or (edge.role == Role.ADVERB and edge.dependent < item):
+            elif (edge.role in _BEFORE and not edge.marker) or (
+                edge.role == Role.ADVERB and edge.dependent < item
+            ):
                 before.append(edge.dependent)
             else:
                 marker = "/".join(dict.fromkeys(filter(None, (edge.marker, other.marker))))

@@ -95,9 +95,9 @@ class Conflicts:
         """Head and modifier changed places: "chocolate milk" and "milk chocolate"."""
         head = self._b.parse.heads[other]
         for modifier in ours.get((Role.NOMINAL, ""), ()):
-            if head >= 0 and self._same(modifier, head) and not self._same(word, head):
-                if other in _slots(self._b.below.get(head, [])).get((Role.NOMINAL, ""), ()):
-                    return Conflict("roles", (modifier, word), (other, head))
+            crossed = head >= 0 and self._same(modifier, head) and not self._same(word, head)
+            if crossed and other in _slots(self._b.below.get(head, [])).get((Role.NOMINAL, ""), ()):
+                return Conflict("roles", (modifier, word), (other, head))
         return None
 
     def _different(self, fillers: list[int], rivals: list[int]) -> Iterator[Conflict]:

@@ -11,7 +11,7 @@ from ...syntax.roles import content_edges, is_content
 # Coreference can hang thousands of edges on one word. Within a sentence, no word has this many.
 _DEGREE = 64
 _EDGE_SHARE = 0.25  # An edge weighs this share of each of its two words.
-_LENGTH_PENALTY = 0.1
+_LENGTH_PENALTY = 0.15  # Chosen on dev questions; a long passage holds more of any question by chance.
 _OPPOSITES = {"from": "to", "with": "without", "before": "after", "over": "under", "for": "against"}
 OPPOSITE_MARKERS = _OPPOSITES | {second: first for first, second in _OPPOSITES.items()}
 _NUMERALS = {

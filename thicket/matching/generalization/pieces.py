@@ -73,7 +73,7 @@ class Match:
         return Piece({pair: self.pairs[pair] for pair in words}, edges, credits, sum(credits.values()))
 
     def grow(self, edge_pairs: Iterable[EdgePair], seeds: Iterable[Pair] | None = None) -> Iterator[Piece]:
-        """Connected one-to-one pieces, greedily, from the best edge pairs on. Each edge pair is tried once."""
+        """Connected one-to-one pieces, grown greedily from the best edge pairs. Each is used once."""
         ordered = sorted(edge_pairs, key=lambda match: -self.edge_credit(*match))
         touching = defaultdict(list)
         for number, (edge, other, _) in enumerate(ordered):
