@@ -26,6 +26,7 @@ def test_without_a_store_only_index_writes_and_others_find_it(default_store, ana
     Analyser(FakePipeline()).analyse(TEXTS)
     assert not default_store.parent.exists()
     assert Analyser(FakePipeline()).index(TEXTS) == 3
+    assert default_store.stat().st_mode & 0o077 == 0
     written = {path: path.read_bytes() for path in default_store.iterdir()}
     analysed.clear()
     assert right(Analyser(FakePipeline()).analyse([*TEXTS, "new"]), [*TEXTS, "new"])
@@ -48,7 +49,7 @@ def test_a_store_folder_keeps_passages_but_never_questions(tmp_path):
     assert Analyser(FakePipeline(), folder).missing(["a passage", "my secret question"]) == [
         "my secret question"
     ]
-    assert b"secret" not in analyser.store.path.read_bytes()
+    assert list(analyser.store.stale_texts("any other version")) == ["a passage"]
 
 
 def test_more_texts_than_one_query_takes(tmp_path, analysed):
@@ -71,7 +72,7 @@ def test_another_version_is_recomputed_and_the_user_is_told_once(tmp_path, caplo
     assert not caplog.messages
 
 
-def test_upgrade_needs_no_corpus_and_drops_the_old_analyses(tmp_path):
+def test_upgrade_needs_no_corpus_and_drops_the_old_analyses(tmp_path, caplog):
     texts = [*TEXTS[:3], *passages(1200)]
     Analyser(FakePipeline("old"), tmp_path).index(texts)
     analyser = Analyser(FakePipeline("new"), tmp_path)
@@ -79,6 +80,7 @@ def test_upgrade_needs_no_corpus_and_drops_the_old_analyses(tmp_path):
     assert analyser.missing(texts) == []
     assert right(analyser.analyse(texts), texts, FakePipeline("new"))
     assert analyser.store.count_stale("new") == 0
+    assert not caplog.messages
 
 
 def test_a_store_of_a_newer_format_is_refused_and_left_alone(tmp_path):

@@ -89,7 +89,7 @@ def test_a_full_disk_stops_indexing_but_not_queries(tmp_path, caplog):
     analyser = Analyser(FakePipeline(), tmp_path)
     analyser.index(texts[:1])
     analyser.analyse(texts[:1])  # Anything that is compiled at first use is written now.
-    with full_disk(400_000):
+    with full_disk(100_000):
         with pytest.raises(StoreError, match="disk space") as failure:
             analyser.index(texts, workers=1)
         assert right(analyser.analyse(texts), texts)
@@ -107,15 +107,15 @@ def test_a_full_disk_stops_indexing_but_not_queries(tmp_path, caplog):
         "NULL",
         "7",
         "CAST(x'ff' AS TEXT)",
-        "(SELECT thicket FROM analyses WHERE text = CAST('b' AS BLOB) AND version = 'v1')",
-        "(SELECT thicket FROM analyses WHERE text = CAST('a' AS BLOB) AND version = 'v0')",
+        "(SELECT thicket FROM analyses WHERE rowid = 4)",  # Another text's.
+        "(SELECT thicket FROM analyses WHERE rowid = 1)",  # Another version's.
     ],
 )
 @pytest.mark.parametrize("use", ["analyse", "index"])
 def test_a_corrupt_entry_is_recomputed_and_repaired(tmp_path, analysed, caplog, damage, use):
     for version in ("v0", "v1"):
         Analyser(FakePipeline(version), tmp_path).index(["a", "b"])
-    sql(tmp_path, f"UPDATE analyses SET thicket = {damage} WHERE text = CAST('a' AS BLOB) AND version = 'v1'")
+    sql(tmp_path, f"UPDATE analyses SET thicket = {damage} WHERE rowid = 3")
     analysed.clear()
     caplog.clear()
     getattr(Analyser(FakePipeline(), tmp_path), use)(["a", "b"])
@@ -148,7 +148,7 @@ def test_random_damage_to_the_file_never_gives_a_wrong_analysis(tmp_path, analys
     Analyser(FakePipeline(), tmp_path).index(texts)
     path = tmp_path / "analyses.sqlite"
     sound = path.read_bytes()
-    used = [place for place, byte in enumerate(sound) if byte not in b"\0x" and not 60 <= place < 64]
+    used = [place for place, byte in enumerate(sound) if byte != 0 and not 60 <= place < 64]
     analysed.clear()
     for _ in range(150):
         damaged = bytearray(sound)

@@ -9,16 +9,16 @@ from ..graph.binary import utf8
 _HASH_BYTES = 16
 
 
-def digest(data: bytes) -> bytes:
+def _digest(data: bytes) -> bytes:
     return sha256(data).digest()[:_HASH_BYTES]
 
 
 def text_key(text: str) -> bytes:
-    return digest(utf8(text))
+    return _digest(utf8(text))
 
 
 def _seal(key: bytes, version: str, body: bytes) -> bytes:
-    return digest(b"".join([key, version.encode(), body]))
+    return _digest(b"".join([key, version.encode(), body]))
 
 
 def seal(thicket: Thicket, version: str) -> bytes:

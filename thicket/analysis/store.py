@@ -2,8 +2,9 @@
 
 import logging
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from platformdirs import user_data_path
 
 from ..errors import InputError, StoreError
 from ..graph.binary import utf8
-from .seal import digest, intact, text_key
+from .seal import intact, text_key
 
 log = logging.getLogger(__name__)
 
@@ -26,9 +27,9 @@ _DISK_FAULTS = (
     sqlite3.SQLITE_PERM,
 )
 _CHECK_THE_DISK = "Check its disk space and permissions, or choose another --store."
-# The text comes last, so that reading an analysis never has to step over it.
+# Small pages waste least around rows of a few kilobytes. The text comes last, where a read never reaches.
 _SCHEMA = f"""
-    PRAGMA page_size = 16384;
+    PRAGMA page_size = 1024;
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS analyses (
         key BLOB, version TEXT, thicket BLOB, text BLOB, UNIQUE (key, version)
@@ -48,6 +49,11 @@ def store_folder(folder: Path | str | None = None) -> Path:
     if path.is_file():
         raise InputError(f"The store {path} is a file. Give a folder.")
     return path.absolute()
+
+
+def create_folder(folder: Path) -> None:
+    """A store holds the user's texts, so the one that nobody chose is private."""
+    folder.mkdir(0o700 if folder == store_folder() else 0o777, parents=True, exist_ok=True)
 
 
 @contextmanager
@@ -78,6 +84,10 @@ class Store:
     def __init__(self, folder: Path | str | None = None) -> None:
         self.path = store_folder(folder) / "analyses.sqlite"
         self._told: set[str] = set()
+        self._stale_notice = (
+            f"{self.path} holds analyses from another model version, parser or encoder, so their texts are "
+            "analysed again. 'thicket index --upgrade' replaces them all."
+        )
 
     def read(self, texts: Sequence[str], version: str) -> dict[str, bytes]:
         """The sealed analyses of those texts that have an intact one of this version."""
@@ -95,17 +105,14 @@ class Store:
                 elif current:
                     self.tell_once(f"{self.path} holds a damaged analysis, so its text is analysed again.")
             if {row[0] for row in rows} - {row[0] for row in rows if row[1]}:
-                self.tell_once(
-                    f"{self.path} holds analyses from another model version, so their texts are analysed "
-                    "again. 'thicket index --upgrade' renews them all."
-                )
+                self.tell_once(self._stale_notice)
         return found
 
     def write(self, analyses: Iterable[tuple[str, bytes]], version: str) -> None:
         """Keep texts with their sealed analyses, in one transaction."""
-        rows = [(text_key(text), version, blob, utf8(text)) for text, blob in analyses]
+        rows = [(text_key(text), version, blob, zlib.compress(utf8(text))) for text, blob in analyses]
         with explained(self.path):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            create_folder(self.path.parent)
             with closing(self._connect("rwc")) as database, database:
                 if not self._has_schema(database):
                     database.executescript(_SCHEMA)
@@ -119,25 +126,26 @@ class Store:
     def stale_texts(self, version: str) -> Iterator[str]:
         """The texts of other versions' analyses. No lock is held between pages, so the caller may write."""
         query = """
-            SELECT rowid, key, CAST(text AS BLOB) FROM analyses
+            SELECT rowid, CAST(text AS BLOB) FROM analyses
             WHERE rowid > ? AND version != ? ORDER BY rowid LIMIT ?
         """
+        self._told.add(self._stale_notice)  # Its advice is being followed.
         last = 0
         while rows := self._rows(query, last, version, _ROWS_AT_ONCE):
             last = rows[-1][0]
-            for _, key, data in rows:
-                if data is not None and digest(data) == key:
-                    yield data.decode("utf-8", "surrogatepass")
+            for _, data in rows:
+                with suppress(zlib.error):  # A damaged text is lost, until its corpus is indexed again.
+                    yield zlib.decompress(data or b"").decode("utf-8", "surrogatepass")
 
     def drop_stale(self, version: str) -> None:
         """Remove other versions' analyses of the texts that have one of this version."""
         statement = """
-            DELETE FROM analyses WHERE rowid IN (
-                SELECT old.rowid FROM analyses AS old JOIN analyses AS new USING (key)
-                WHERE old.version != ?1 AND new.version = ?1
-            )
+            DELETE FROM analyses AS old WHERE rowid > ?1 AND rowid <= ?1 + ?2 AND version != ?3
+            AND EXISTS (SELECT 1 FROM analyses WHERE key = old.key AND version = ?3)
         """
-        self._rows(statement, version)
+        for (last,) in self._rows("SELECT max(rowid) FROM analyses"):
+            for start in range(0, last or 0, _ROWS_AT_ONCE):  # Short transactions let queries in between.
+                self._rows(statement, start, _ROWS_AT_ONCE, version)
 
     def tell_once(self, message: str) -> None:
         if message not in self._told:

@@ -5,10 +5,10 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
-from ..errors import InputError
+from ..errors import InputError, ThicketError
 
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
@@ -53,7 +53,7 @@ def _follow_parent(parent: int) -> None:
 def dask_cluster(scheduler: str) -> Iterator[tuple[Executor, int]]:
     """An executor on a running cluster, and how many tasks that runs at once."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise InputError("--scheduler needs Dask. Run: pip install 'parse-thicket[dask]'") from error
     try:
@@ -63,4 +63,9 @@ def dask_cluster(scheduler: str) -> Iterator[tuple[Executor, int]]:
             f"No Dask scheduler answers at {scheduler}. Give its address as tcp://HOST:PORT."
         ) from error
     with client:
-        yield client.get_executor(pure=False), sum(client.nthreads().values())
+        try:
+            yield client.get_executor(pure=False), sum(client.nthreads().values())
+        except (KilledWorker, CancelledError) as error:  # Dask has already retried on other workers.
+            raise ThicketError(
+                f"The Dask cluster at {scheduler} lost a batch. See its logs, then run this again to resume."
+            ) from error

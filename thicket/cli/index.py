@@ -29,12 +29,12 @@ def index(
     if corpus is None and not upgrade:
         raise InputError("There is nothing to index. Give a CORPUS, or --upgrade to renew the store.")
 
-    from ..analysis import Analyser
-    from ..analysis.pipeline import Pipeline
     from ..ranking.corpus import Corpus
     from ..ranking.corpus_index import built_index
+    from ..ranking.reranker import Reranker
 
-    analyser = Analyser(Pipeline(parser=parser, encoder=encoder, device=device), store)
+    analyser = Reranker(store=store, parser=parser, encoder=encoder, device=device).analyser
+    version = analyser.version  # A wrong model name or a failed download shows before any work.
     folder = analyser.store.path.parent
     with bulk.chosen_executor(scheduler, workers) as (executor, count), ExitStack() as stack:
         if corpus is not None:
@@ -45,7 +45,7 @@ def index(
                 new = analyser.index(passages.texts(), executor=executor, workers=count, progress=advance)
             tell(f"Indexed {passages.size:,} passages in {folder} ({new:,} newly analysed).")
         if upgrade:
-            stale = analyser.store.count_stale(analyser.version)
+            stale = analyser.store.count_stale(version)
             with progress("Renewing analyses", stale) as advance:
                 analyser.upgrade(executor=executor, workers=count, progress=advance)
             tell(f"Replaced {stale:,} analyses from other model versions in {folder}.")

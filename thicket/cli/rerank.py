@@ -74,9 +74,9 @@ def rerank(
         if unranked := len(questions) - len(first_stage):
             tell(f"Left out, with no candidates in {run}: {unranked:,} of {len(questions):,} questions.")
 
-        if store and method != "bm25":
+        if store:  # In bulk, on every core.
             with progress("Analysing passages", len(needed)) as advance:
-                reranker.analyser.index(needed.values(), progress=advance)
+                reranker.index(needed.values(), progress=advance)
         reranked = {}
         with progress("Re-ranking questions", len(windows)) as advance:
             for question, window in windows.items():

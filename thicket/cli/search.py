@@ -10,10 +10,12 @@ from .. import limits, settings
 from ..errors import InputError
 from . import columns, options
 from .console import progress, tell
+from .texts import STANDARD_INPUT_HELP, texts_of
 
 if TYPE_CHECKING:
     from ..ranking.corpus_index import Candidate
-    from ..ranking.reranker import Reranker, Result
+    from ..ranking.reranker import Reranker
+    from ..ranking.result import Result
 
 _EXCERPT_CHARACTERS = 300
 _TOGETHER = "Words together"
@@ -32,7 +34,9 @@ class Hit(NamedTuple):
 
 def search(
     corpus: Annotated[str, typer.Argument(metavar="CORPUS", help=columns.CORPUS_HELP)],
-    question: Annotated[str, typer.Argument(metavar="QUESTION", help="One or more sentences.")],
+    question: Annotated[
+        str, typer.Argument(metavar="QUESTION", help=f"One or more sentences. {STANDARD_INPUT_HELP}")
+    ],
     top_k: Annotated[int, typer.Option("--top-k", "-k", metavar="N", help="Hits to show.")] = 10,
     depth: Annotated[int, typer.Option(metavar="N", help="BM25 hits to re-rank; at least --top-k.")] = 100,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON array, with whole texts.")] = False,
@@ -67,6 +71,7 @@ def search(
     device: options.Device = "cpu",
 ) -> None:
     """Search a corpus with BM25, then re-rank its best hits."""
+    (question,) = texts_of(question)
     limits.check_question(question)
     limits.check_candidates(max(depth, top_k))
     if min(top_k, depth) < 1:
@@ -86,7 +91,7 @@ def search(
         encoder=encoder,
         method=method,
         weights=weights,
-        blend=blend,
+        blend=1.0 if method == "bm25" else blend,  # Here the corpus's own BM25 is at hand.
         device=device,
     )
     with progress("Reading the corpus"):
@@ -112,17 +117,24 @@ def search(
 def _ranked(
     reranker: "Reranker", question: str, candidates: list["Candidate"], within: Part | None
 ) -> list[Hit]:
-    from ..matching.proximity import together
+    from ..analysis.bulk import batches
 
+    if not candidates:
+        return []
     for candidate in candidates:
         limits.check_passage(candidate.text, f"Passage {candidate.id!r}")
-    texts = [candidate.text for candidate in candidates]
-    with progress(f"Re-ranking {len(texts)} passages"):
-        results = reranker.rerank(question, texts, first_stage=[candidate.score for candidate in candidates])
-        if not within:
-            return [Hit(candidates[result.index], result, None) for result in results]
-        (asked,) = reranker.analyser.analyse([question], keep=False)
-        shares = [together(asked, passage, within.value) for passage in reranker.analyser.analyse(texts)]
+    passages = []
+    with progress("Analysing passages", len(candidates)) as advance:
+        asked = reranker.analyse(question)
+        for batch in batches(candidate.text for candidate in candidates):
+            passages += reranker.analyser.analyse(batch)
+            advance(len(batch))
+    results = reranker.rerank(asked, passages, first_stage=[candidate.score for candidate in candidates])
+    if not within:
+        return [Hit(candidates[result.index], result, None) for result in results]
+    from ..matching.proximity import together
+
+    shares = [together(asked, passage, within.value) for passage in passages]
     return [Hit(candidates[result.index], result, shares[result.index]) for result in results]
 
 

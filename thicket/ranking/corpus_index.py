@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.store import StoreAccessError, explained, store_folder
+from ..analysis.store import StoreAccessError, create_folder, explained, store_folder
 from ..errors import InputError
 from ..graph.binary import utf8
 from ..limits import check_passage
@@ -49,7 +49,7 @@ class Candidate(NamedTuple):
 class CorpusIndex(Bm25):
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        summary, crc = database.execute("SELECT summary, crc FROM corpus").fetchone() or (None, None)
+        summary, crc = self._row("SELECT summary, crc FROM corpus")
         _verify(crc, _crc(summary))
         self.stamp, self.checksum, self.size, self.tokens, self._sums = json.loads(summary)
 
@@ -64,12 +64,17 @@ class CorpusIndex(Bm25):
 
     def document(self, position: int) -> Document:
         query = "SELECT id, text, crc FROM passages WHERE position = ?"
-        identifier, text, crc = self._database.execute(query, (position,)).fetchone() or (None, None, None)
+        identifier, text, crc = self._row(query, position)
         _verify(crc, _crc(identifier, text, start=position))
         return Document(identifier.decode(errors="surrogatepass"), text.decode(errors="surrogatepass"))
 
     def texts(self) -> Iterator[str]:
         return (self.document(position).text for position in range(self.size))
+
+    def _row(self, query: str, *values: object) -> Any:
+        if row := self._database.execute(query, values).fetchone():
+            return row
+        raise sqlite3.DatabaseError("a row is missing")
 
 
 def shortlist(corpus: Corpus, question: str, depth: int, store: Path | None = None) -> list[Candidate]:
@@ -103,7 +108,8 @@ def built_index(
     first = next(documents)  # A wrong path or column fails here, before anything is created.
     try:
         with explained(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
+            create_folder(store_folder(store))
+            path.parent.mkdir(exist_ok=True)
             _remove_abandoned(path.parent)
             partial.unlink(missing_ok=True)
             with closing(sqlite3.connect(partial)) as database, database:
