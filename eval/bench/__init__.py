@@ -1,0 +1,1 @@
+"""Benchmarks. Each runs its systems in one run, on the same cores."""
