@@ -40,7 +40,7 @@ def _distinct(
     terms: np.ndarray, pieces: np.ndarray, table: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     capacity = 2 * len(terms) + 1
-    slot_row, slot_name = np.zeros(capacity, np.int32), np.zeros(capacity, np.int64)
+    slot_row, slot_name = np.zeros(capacity, np.int32), np.zeros(capacity, np.uint64)
     row_of, keys = np.zeros(len(terms), np.int32), np.zeros(len(terms) + 1, np.int64)
     vectors, summed = np.zeros((len(terms) + 1, DIMENSIONS), np.int16), np.zeros(DIMENSIONS, np.int32)
     rows, end = 1, 0
@@ -48,10 +48,10 @@ def _distinct(
         start, end = end, end + term["pieces"]
         if start == end:
             continue
-        name = np.int64(term["key"])
+        name = np.uint64(term["key"])  # Unsigned, because a signed overflow is undefined in numba.
         for piece in pieces[start:end]:
-            name = (name * 1_000_003 + piece) & 0x7FFF_FFFF_FFFF_FFFF
-        slot = name % capacity
+            name = name * np.uint64(1_000_003) + np.uint64(piece)
+        slot = np.int64(name % np.uint64(capacity))
         while slot_row[slot] and slot_name[slot] != name:
             slot = (slot + 1) % capacity
         if not slot_row[slot]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
@@ -134,6 +133,8 @@ class Reranker:
         blend: float | None = None,
     ) -> list[Result]:
         """`rerank` in a worker thread."""
+        import asyncio
+
         return await asyncio.to_thread(
             self.rerank, question, passages, top_k, first_stage=first_stage, blend=blend
         )

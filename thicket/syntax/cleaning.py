@@ -1,9 +1,14 @@
-"""Text made fit for a parser without changing its length, so that offsets slice the user's own string."""
+"""Text made fit for a parser. No step changes its length unrecorded, so offsets slice the user's own string."""
 
 import html
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
+import numpy as np
+
+# Fills the rest of a decoded entity. Unlike a space it does not split "doesn&#39;t"; parsers skip it.
+PADDING = "\uffff"
 _BLOCK_TAGS = (
     "p|div|li|ul|ol|h[1-6]|tr|td|th|table|thead|tbody|blockquote|pre|hr|section|article|dd|dt|dl|title"
 )
@@ -24,6 +29,7 @@ _NOISE = re.compile(
 )
 _PLAIN = str.maketrans("‘’“”`", "''\"\"'")
 _SHOUTING = re.compile(r"(?<![A-Za-z])[A-Z]++(?:[^A-Za-z\n]{1,6}+[A-Z]++(?![a-z])){2,}+")
+_SURPLUS = re.compile(f"^[ {PADDING}]+|(?<= )[ {PADDING}]+|{PADDING}+")
 _PARAGRAPH_BREAK = re.compile(r"\n[ ]*+\n|\n(?= *+(?:[*•-]|#{1,6}|\d{1,2}[.)]) )")
 
 
@@ -33,8 +39,11 @@ def _blank(found: re.Match[str]) -> str:
 
 def _decoded(found: re.Match[str]) -> str:
     character = html.unescape(found[0])
-    # The padding goes first, so that the character stays attached to what follows: "does n 't" would not parse.
-    return character.rjust(len(found[0])) if len(character) == 1 else found[0]
+    return (
+        character.ljust(len(found[0]), PADDING if character.isprintable() and character < "\u2600" else " ")
+        if len(character) == 1
+        else found[0]
+    )
 
 
 def _calmed(found: re.Match[str]) -> str:
@@ -43,22 +52,34 @@ def _calmed(found: re.Match[str]) -> str:
     return found[0] if acronyms else found[0].encode().lower().decode()  # ASCII only: the length is kept.
 
 
-def clean_paragraphs(text: str) -> Iterator[tuple[int, str]]:
-    """Each paragraph or list item with its offset: markup and emoji are spaces, shouting is lower case."""
-    text = _ENTITY.sub(_decoded, _MARKUP.sub(_blank, text.replace("\r", " ")))
-    start = 0
+class Paragraph(NamedTuple):
+    """Cleaned text with single spaces, and for each of its characters the place in the user's string."""
+
+    text: str
+    places: list[int]  # One more at the end. Padding belongs to the character before it.
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        return self.places[start], self.places[end]
+
+
+def _squeezed(text: str, offset: int) -> Paragraph:
+    kept = np.ones(len(text) + 1, bool)
+    for surplus in _SURPLUS.finditer(text):
+        kept[surplus.start() : surplus.end()] = False
+    return Paragraph(_SURPLUS.sub("", text), (np.flatnonzero(kept) + offset).tolist())
+
+
+def clean_paragraphs(text: str) -> Iterator[Paragraph]:
+    """Each paragraph or list item: markup and emoji become spaces, and shouting becomes lower case."""
+    text = _MARKUP.sub(_blank, text.replace("\r", " ").replace(PADDING, " "))
+    text, start = _ENTITY.sub(_decoded, text), 0
     for end in [*(found.end() for found in _PARAGRAPH_BREAK.finditer(text)), len(text)]:
         paragraph = _NOISE.sub(_blank, text[start:end]).translate(_PLAIN)
-        paragraph = _SHOUTING.sub(_calmed, paragraph).replace("\n", " ").rstrip()
-        if stripped := paragraph.lstrip():
-            yield start + len(paragraph) - len(stripped), stripped
+        paragraph = _squeezed(_SHOUTING.sub(_calmed, paragraph).replace("\n", " ").rstrip(), start)
+        if paragraph.text:
+            yield paragraph
         start = end
 
 
 def clean_text(text: str) -> str:
-    """The cleaned paragraphs at their own offsets, with spaces between."""
-    parts, end = [], 0
-    for start, paragraph in clean_paragraphs(text):
-        parts += [" " * (start - end), paragraph]
-        end = start + len(paragraph)
-    return "".join(parts)
+    return " ".join(paragraph.text for paragraph in clean_paragraphs(text))

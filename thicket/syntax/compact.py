@@ -15,7 +15,7 @@ import numpy as np
 from ..graph import Parse
 from ..onnx_models import open_session
 from .characters import character_features
-from .cleaning import clean_paragraphs
+from .cleaning import Paragraph, clean_paragraphs
 from .sentences import Token, Tree, gather, short_sentences
 from .spanning_tree import best_heads
 
@@ -23,7 +23,6 @@ LONGEST_SPELLING = 16
 LONGEST_SUFFIX = 5
 _UNKNOWN, _ROOT = 1, 3  # Their places in every Stanza vocabulary.
 _WINDOW, _MARGIN = 2000, 100  # Characters. A long paragraph is tokenized in windows, each with some context.
-_SPACES = re.compile(r"  +")
 _WORD = re.compile(r"[^ ]+")
 _ADDRESS = re.compile(r"(?<![\w.+-])(?:https?://|www\.|[\w.+-]{1,64}@(?=\w+\.))[^ <>()\[\]\"]*[\w/]")
 
@@ -43,7 +42,7 @@ class CompactParser:
         self._suffixes: dict[str, dict[str, tuple[int, str]]] = lexicon["suffixes"]
 
     def parse(self, text: str) -> Parse:
-        sentences = (s for offset, part in clean_paragraphs(text) for s in self._sentences(offset, part))
+        sentences = (s for paragraph in clean_paragraphs(text) for s in self._sentences(paragraph))
         return gather(
             text, (self._tree(piece) for sentence in sentences for piece in short_sentences(sentence))
         )
@@ -66,16 +65,12 @@ class CompactParser:
         ends[-1] = True
         return ends
 
-    def _sentences(self, offset: int, paragraph: str) -> Iterator[list[Token]]:
-        kept = np.ones(len(paragraph), bool)
-        for spaces in _SPACES.finditer(paragraph):
-            kept[spaces.start() + 1 : spaces.end()] = False
-        places, text = (np.flatnonzero(kept) + offset).tolist(), _SPACES.sub(" ", paragraph)
-        ends, sentence, start = self._boundaries(text), [], 0
+    def _sentences(self, paragraph: Paragraph) -> Iterator[list[Token]]:
+        text, ends, sentence, start = paragraph.text, self._boundaries(paragraph.text), [], 0
         lasts = np.flatnonzero(ends[:, 0])
         for last, closes in zip(lasts.tolist(), ends[lasts, 1].tolist(), strict=True):
             start += text[start] == " "
-            sentence.append(Token(text[start : last + 1], places[start], places[last] + 1))
+            sentence.append(Token(text[start : last + 1], *paragraph.span(start, last + 1)))
             start = last + 1
             if closes:
                 yield sentence

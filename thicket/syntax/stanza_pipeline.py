@@ -13,7 +13,7 @@ from stanza.resources.common import DEFAULT_MODEL_DIR
 
 from ..errors import ModelError
 from ..graph import Parse
-from .cleaning import clean_paragraphs
+from .cleaning import Paragraph, clean_paragraphs
 from .sentences import Token, Tree, gather, short_sentences
 from .spanning_tree import best_heads
 
@@ -89,14 +89,14 @@ class StanzaParser:
         stages = self._pipeline.processors
         with self._lock:
             documents = self._pipeline.bulk_process(
-                [paragraph for _, paragraph in paragraphs],
+                [paragraph.text for paragraph in paragraphs],
                 processors=[s for s in ("tokenize", "mwt") if s in stages],
             )
             sentences = [
                 piece
-                for (offset, _), document in zip(paragraphs, documents, strict=True)
+                for paragraph, document in zip(paragraphs, documents, strict=True)
                 for sentence in document.sentences
-                for piece in short_sentences([_token(word, offset) for word in sentence.words])
+                for piece in short_sentences([_token(word, paragraph) for word in sentence.words])
             ]
             document = stanza.Document(
                 [[{"id": i, "text": token.form} for i, token in enumerate(s, 1)] for s in sentences]
@@ -106,10 +106,10 @@ class StanzaParser:
         return gather(text, map(_tree, sentences, document.sentences))
 
 
-def _token(word: Any, offset: int) -> Token:
+def _token(word: Any, paragraph: Paragraph) -> Token:
     # A word of a multi-word token has offsets only if it spells its part of the token.
     span = word if word.start_char is not None else word.parent
-    return Token(word.text, offset + span.start_char, offset + span.end_char)
+    return Token(word.text, *paragraph.span(span.start_char, span.end_char))
 
 
 def _tree(tokens: Any, sentence: Any) -> Tree:
