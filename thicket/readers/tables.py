@@ -83,7 +83,7 @@ def _rows(path: Path, lines: Lines, separator: str) -> Iterator[Row]:
                     )
                     raise error_at(path, number, cause) from error
             # Spreadsheets quote in TSV, and MS MARCO does not: there a lone quote must not swallow rows.
-            if quoted is None or (separator == "\t" and _swallows_rows(quoted)):
+            if quoted is None or (separator == "\t" and _are_rows(taken[1:])):
                 returned.extendleft(reversed(taken[1:]))
             else:
                 cells = quoted
@@ -91,8 +91,9 @@ def _rows(path: Path, lines: Lines, separator: str) -> Iterator[Row]:
             yield number, cells
 
 
-def _swallows_rows(cells: list[str]) -> bool:
-    return any(re.search(r"\n\S+\t", cell) for cell in cells)
+def _are_rows(lines: list[tuple[int, str]]) -> bool:
+    """Each starts with an id and a tab, which the items of a pasted list ("1.", "-") do not."""
+    return bool(lines) and all(re.match(r"\S*\w\t", line) for _, line in lines)
 
 
 def _sample(path: Path, head: list[tuple[int, str]], separator: str) -> list[Row]:
