@@ -1,0 +1,14 @@
+"""The `thicket-eval` command."""
+
+from thicket.cli import console
+
+from .components.command import components
+from .relevance.commands import compare, run, train
+
+app = console.new_app("Measure whether re-ranking by parse thicket helps on your own questions.")
+for command in (run, compare, train, components):
+    app.command()(command)
+
+
+def main() -> None:
+    console.run(app)

@@ -1,0 +1,1 @@
+"""Relevance evaluation on a user's own corpus, questions and judgments."""

@@ -1,0 +1,160 @@
+"""`thicket-eval run`: the first stage against re-rankers, on the same candidates."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from thicket import settings
+from thicket.cli import columns, options
+from thicket.cli.console import progress, whole_file
+
+from . import flags
+
+if TYPE_CHECKING:
+    from thicket import Reranker
+
+    from ..systems import Outcome, System
+    from ..task import Task
+
+Methods = Annotated[
+    list[str] | None,
+    flags.option("Model", "method", "NAME", f"One of {', '.join(settings.METHODS)}. Repeatable."),
+]
+CrossEncoders = Annotated[
+    list[str] | None,
+    flags.option("Model", "cross-encoder", "NAME", "A peer, with the peers extra. Repeatable."),
+]
+BiEncoders = Annotated[
+    list[str] | None, flags.option("Model", "bi-encoder", "NAME", "A peer, with the peers extra. Repeatable.")
+]
+Folder = Annotated[
+    Path | None, flags.option("Report", "output", "DIR", "Write reports and runs here, and resume from here.")
+]
+
+
+def run(
+    context: typer.Context,
+    dataset: flags.Dataset = None,
+    split: flags.Split = None,
+    corpus: flags.Corpus = None,
+    queries: flags.Queries = None,
+    qrels: flags.Qrels = None,
+    mixed_only: flags.MixedOnly = False,
+    given_run: flags.GivenRun = None,
+    bm25: flags.Bm25 = False,
+    solr: flags.Solr = None,
+    collection: flags.Collection = None,
+    solr_fields: flags.SolrFields = None,
+    depth: flags.Depth = None,
+    methods: Methods = None,
+    cross_encoders: CrossEncoders = None,
+    bi_encoders: BiEncoders = None,
+    store: options.Store = None,
+    parser: options.Parser = settings.DEFAULT_PARSER,
+    encoder: options.Encoder = settings.DEFAULT_ENCODER,
+    weights: options.Weights = None,
+    blend: options.Blend = settings.DEFAULT_BLEND,
+    device: options.Device = "cpu",
+    measures: flags.Measures = None,
+    by_passage: flags.ByPassage = False,
+    seed: flags.Seed = 0,
+    as_json: flags.Json = False,
+    csv: flags.Csv = None,
+    html: flags.Html = None,
+    output: Folder = None,
+    id_column: columns.IdColumn = None,
+    text_columns: columns.TextColumns = None,
+    query_id_column: columns.QueryIdColumn = None,
+    query_text_columns: columns.QueryTextColumns = None,
+    qrels_query_column: flags.QrelsQueryColumn = None,
+    qrels_id_column: flags.QrelsIdColumn = None,
+    grade_column: flags.GradeColumn = None,
+) -> None:
+    """Compare the first stage with re-ranking, on your judgments. Try: thicket-eval run example"""
+    from thicket import Reranker
+
+    from ..checkpoint import Checkpoint
+    from ..comparison import compare_runs
+    from ..inputs import Inputs
+    from ..measures import by_rank, check_measures
+    from ..report.cases import Material
+    from ..report.files import Reports
+    from ..systems import our_system, run_systems
+
+    measures = check_measures(measures)
+    model: dict[str, Any] = {"parser": parser, "encoder": encoder, "weights": weights, "blend": blend}
+    rerankers = {
+        method: Reranker(store=store, method=method, device=device, **model)
+        for method in methods or ["thicket"]
+    }
+    task = Inputs.from_options(context.params).load()
+    reports = Reports(as_json, csv, html, output)
+    reports.prepare()
+    peers = _peers(cross_encoders or [], bi_encoders or [], device)
+    systems = [
+        our_system("bm25-method" if method == "bm25" else method, reranker, method, blend)
+        for method, reranker in rerankers.items()
+    ]
+    if store:
+        index_candidates(task, next(iter(rerankers.values())))
+    with progress("Re-ranking questions", len(task.questions)) as advance:
+        checkpoint = Checkpoint(output / "checkpoint.jsonl" if output else None)
+        outcomes = run_systems(task, systems + peers, checkpoint, advance)
+    if output:
+        _write_runs(output / "runs", outcomes, given_run)
+    runs = {outcome.name: by_rank(outcome.run) for outcome in outcomes}
+    comparison = compare_runs(
+        task.name,
+        task.qrels,
+        runs,
+        measures,
+        gaps=task.gaps,
+        questions=task.questions,
+        seconds={outcome.name: outcome.seconds for outcome in outcomes},
+        by_passage=by_passage,
+        seed=seed,
+        settings={"candidates": task.candidates.description, **model, "device": device},
+    )
+    explainers = {s.name: partial(_explanation, r) for s, r in zip(systems, rerankers.values(), strict=True)}
+    reports.write(comparison, Material(task.qrels, runs, task.questions, task.candidates.texts, explainers))
+
+
+def index_candidates(task: "Task", reranker: "Reranker") -> None:
+    """On every core, and kept in the store."""
+    texts = dict.fromkeys(text for question in task.questions for text in task.passages(question))
+    with progress("Analysing passages", len(texts)) as advance:
+        reranker.analyser.index(texts, progress=advance)
+
+
+def _peers(cross_encoders: Sequence[str], bi_encoders: Sequence[str], device: str) -> "list[System]":
+    from ...peers import BiEncoderPeer, CrossEncoderPeer
+    from ..systems import peer_system
+
+    peers = [CrossEncoderPeer(name, device=device) for name in dict.fromkeys(cross_encoders)]
+    others = [BiEncoderPeer(name, device=device) for name in dict.fromkeys(bi_encoders)]
+    names = [f"cross:{peer.name}" for peer in peers] + [f"bi:{peer.name}" for peer in others]
+    short = [re.sub(r":.*/(?=.)", ":", name) for name in names]
+    names = short if len(set(short)) == len(short) else names
+    return list(map(peer_system, names, (*peers, *others)))
+
+
+def _explanation(reranker: "Reranker", question: str, passage: str) -> str:
+    from thicket.render import explanation_html
+
+    return explanation_html(reranker.explain(question, passage), pictures=False)
+
+
+def _write_runs(folder: Path, outcomes: "Iterable[Outcome]", given_run: str | None) -> None:
+    from thicket.readers import format_run
+
+    folder.mkdir(exist_ok=True)
+    for outcome in outcomes:
+        tag = re.sub(r"[^\w.-]+", "-", outcome.name)
+        if given_run and (folder / f"{tag}.run").resolve() == Path(given_run).resolve():
+            tag += "-again"  # Never over the run that was read.
+        with whole_file(folder / f"{tag}.run") as stream:
+            stream.write(format_run(outcome.run, tag))

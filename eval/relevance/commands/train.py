@@ -1,0 +1,116 @@
+"""`thicket-eval train`: the ranker's weights, fitted to the user's judgments."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from thicket import settings
+from thicket.cli import columns, options
+from thicket.cli.console import progress, tell, whole_file
+from thicket.errors import InputError
+
+from . import flags
+from .run import index_candidates
+
+if TYPE_CHECKING:
+    from ..comparison import Comparison
+
+DEFAULT_STRENGTH = 0.3
+
+Output = Annotated[Path | None, flags.option("Training", "output", "FILE", "Where to write: weights.json.")]
+Strength = Annotated[
+    float,
+    flags.option("Training", "strength", "X", "The pull toward the starting weights.", min=0.001, max=1e6),
+]
+OwnRarity = Annotated[
+    bool, flags.option("Training", "rarity", None, "Also count word rarity in your corpus.")
+]
+
+
+def train(
+    context: typer.Context,
+    dataset: flags.Dataset = None,
+    output: Output = None,
+    rarity: OwnRarity = False,
+    strength: Strength = DEFAULT_STRENGTH,
+    split: flags.Split = None,
+    corpus: flags.Corpus = None,
+    queries: flags.Queries = None,
+    qrels: flags.Qrels = None,
+    mixed_only: flags.MixedOnly = False,
+    given_run: flags.GivenRun = None,
+    bm25: flags.Bm25 = False,
+    solr: flags.Solr = None,
+    collection: flags.Collection = None,
+    solr_fields: flags.SolrFields = None,
+    depth: flags.Depth = None,
+    store: options.Store = None,
+    parser: options.Parser = settings.DEFAULT_PARSER,
+    encoder: options.Encoder = settings.DEFAULT_ENCODER,
+    weights: options.Weights = None,
+    device: options.Device = "cpu",
+    measures: flags.Measures = None,
+    seed: flags.Seed = 0,
+    as_json: flags.Json = False,
+    id_column: columns.IdColumn = None,
+    text_columns: columns.TextColumns = None,
+    query_id_column: columns.QueryIdColumn = None,
+    query_text_columns: columns.QueryTextColumns = None,
+    qrels_query_column: flags.QrelsQueryColumn = None,
+    qrels_id_column: flags.QrelsIdColumn = None,
+    grade_column: flags.GradeColumn = None,
+) -> None:
+    """Fit the ranker to your judgments, starting from its own weights, and cross-validate the gain."""
+    from thicket import Reranker
+
+    from ..comparison import compare_runs
+    from ..inputs import Inputs
+    from ..measures import check_measures
+    from ..report.cases import Material
+    from ..report.files import Reports, check_writable
+    from ..training import corpus_rarity, gather, teaching_questions, train_weights
+
+    if output is None and (output := Path("weights.json")).exists():
+        raise InputError(f"{output} exists. To replace it, give --output {output}.")
+    check_writable(output)
+    measures = check_measures(measures)
+    reranker = Reranker(store=store, parser=parser, encoder=encoder, weights=weights, device=device)
+    inputs = Inputs.from_options(context.params | {"usual_splits": ("train",)})
+    task = inputs.load()
+    teaching_questions(task)
+    if store:
+        index_candidates(task, reranker)
+    prior = reranker.weights
+    if rarity:
+        with progress("Counting words") as advance:
+            prior = prior.with_rarity(corpus_rarity(inputs.read_corpus(), reranker, advance))
+    with progress("Gathering evidence", len(task.questions)) as advance:
+        before, evidence = gather(task, reranker, prior, advance)
+    training = train_weights(task, evidence, prior, strength, seed)
+    runs = {"untrained": before, "trained": training.held_out}
+    comparison = compare_runs(
+        f"{task.name}, cross-validated",
+        task.qrels,
+        runs,
+        measures,
+        gaps=task.gaps,
+        questions=task.questions,
+        seed=seed,
+        settings={"candidates": task.candidates.description, "strength": strength, "rarity": rarity},
+    )
+    with whole_file(output) as stream:
+        stream.write(training.weights.to_json())
+    Reports(as_json).write(comparison, Material(task.qrels, runs))
+    advice = _advice(comparison, f"--weights {output}" + (" --encoder none" if encoder == "none" else ""))
+    say = tell if as_json else print
+    say(f"Wrote {output}. {advice}")
+
+
+def _advice(comparison: "Comparison", option: str) -> str:
+    change = comparison.changes["trained"]
+    if change.mean <= 0:
+        return "Training gave no gain on held-out questions, so keep the weights that you have."
+    if change.verdict == "unclear":
+        return f"The gain on held-out questions may be chance. Judge more before you rely on {option}."
+    return f"Training helped on held-out questions. Use {option}."

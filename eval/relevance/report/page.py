@@ -1,0 +1,43 @@
+"""A comparison as one HTML file, with no script and nothing to fetch."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ..comparison import Comparison
+from . import plots, text
+from .cases import Material, biggest
+
+CASES = 3  # Wins, and as many losses, for each system.
+
+
+def html_report(comparison: Comparison, material: Material) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: round(value, 2) if isinstance(value, float) else value,
+    )
+    systems = [
+        {
+            "name": row.name,
+            "change": comparison.changes[row.name],
+            "plot": plots.differences_plot(comparison, row),
+            "wins": biggest(comparison, row, material, 1, CASES),
+            "losses": biggest(comparison, row, material, -1, CASES),
+        }
+        for row in comparison.rows[1:]
+    ]
+    return environment.get_template("page.html").render(
+        comparison=comparison,
+        baseline=comparison.rows[0].name,
+        heading=text.heading(comparison),
+        verdicts=zip(text.verdicts(comparison), comparison.changes.values(), strict=True),
+        tables=text.tables(comparison),
+        notes=text.notes(comparison),
+        systems=systems,
+        latency=plots.latency_plot(comparison),
+        frame=plots,
+    )
