@@ -8,6 +8,7 @@ from urllib.parse import urlencode, urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
+from requests.auth import HTTPBasicAuth
 from requests.utils import get_auth_from_url, urldefragauth
 
 from thicket.errors import InputError
@@ -17,7 +18,7 @@ from .errors import SolrError
 Parameters = list[tuple[str, str]]
 Headers = Mapping[str, str]
 
-CONNECTIONS = 64
+CONNECTIONS = 256
 _FORM = {"Content-Type": "application/x-www-form-urlencoded; charset=UTF-8"}
 
 
@@ -40,7 +41,8 @@ class Solr:
         user, _, password = os.environ.get("THICKET_SOLR_AUTH", "").partition(":")
         if parts.username:
             user, password = get_auth_from_url(url)
-        self._auth = (user.encode(), password.encode()) if user else None
+        self._auth = HTTPBasicAuth(user.encode(), password.encode()) if user else None
+        self.has_account = bool(user)
         self._timeouts = (connect_timeout, timeout)
         self._session = requests.Session()
         # Neither ~/.netrc nor a cookie that Solr gave to one client may speak for another.

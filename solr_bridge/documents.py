@@ -1,5 +1,6 @@
 """From a Solr document to the passage that is analysed."""
 
+from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -7,12 +8,20 @@ Document = Mapping[str, Any]
 
 
 def values(document: Document, field: str) -> Iterator[str]:
-    """None for a missing field, several for a multi-valued one."""
-    value = document.get(field, [])
-    return map(str, value if isinstance(value, list) else [value])
+    """A missing field has none, and a multi-valued one several."""
+    value = document.get(field)
+    return (str(item) for item in (value if isinstance(value, list) else [value]) if item is not None)
 
 
 def passage(document: Document, fields: Sequence[str]) -> str:
     """Each distinct value as a paragraph, as the corpus readers join a title and its text."""
     parts = (value.strip() for field in fields for value in values(document, field))
     return "\n\n".join(dict.fromkeys(filter(None, parts)))
+
+
+def stored_bytes(document: Document, field: str) -> bytes | None:
+    """Solr's JSON gives a binary field as base64."""
+    try:
+        return b64decode(document[field])
+    except (KeyError, TypeError, ValueError):
+        return None

@@ -1,0 +1,148 @@
+"""`thicket-solr serve`: the proxy in front of Solr, and the re-rank routes."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from thicket import settings as shared
+from thicket.cli import options as model
+from thicket.cli.console import tell
+from thicket.errors import InputError
+
+from ..settings import MAX_DEPTH, Settings, WrittenFields
+from . import options
+from .options import names, option
+
+_HANDLER = re.compile(r"\w[\w-]*(?:[./]\w[\w-]*)*", re.ASCII)
+_SERVER = "Server"
+
+Collections = Annotated[
+    list[str] | None, option("collection", "NAME", "Serve only this collection. Repeat it for several.")
+]
+Handlers = Annotated[
+    list[str] | None, option("handler", "NAME", "A search handler to proxy, in place of select and query.")
+]
+Allowed = Annotated[
+    list[str] | None, option("allow-parameter", "NAME", "Let through a refused parameter, such as shards.")
+]
+Key = Annotated[str | None, option("unique-key", "NAME", "The unique key, if the schema cannot be read.")]
+Depth = Annotated[int, option("depth", "N", "How many of Solr's hits to re-rank.", min=1, max=MAX_DEPTH)]
+Connect = Annotated[
+    float, option("connect-timeout", "SECONDS", "How long to wait for a connection.", min=0.001)
+]
+Host = Annotated[str, option("host", "ADDRESS", "Where to listen. 0.0.0.0 is every interface.", _SERVER)]
+Port = Annotated[int, option("port", "N", "The port. 0 picks a free one.", _SERVER, min=0, max=65535)]
+Workers = Annotated[int, option("workers", "N", "Processes, each with its own model.", _SERVER, min=1)]
+Deadline = Annotated[
+    float, option("deadline", "SECONDS", "Past this, a search gets Solr's order.", _SERVER, min=0, max=86400)
+]
+Patience = Annotated[
+    float,
+    option(
+        "patience",
+        "SECONDS",
+        "Past this, a re-rank route or a pinned order gets a 503.",
+        _SERVER,
+        min=0,
+        max=86400,
+    ),
+]
+Queue = Annotated[int, option("queue", "N", "Jobs that each queue of a worker holds.", _SERVER, min=1)]
+Body = Annotated[int, option("max-body", "BYTES", "The largest request body.", _SERVER, min=1)]
+NoPlayground = Annotated[
+    bool,
+    typer.Option(
+        "--no-playground",
+        envvar="THICKET_SOLR_NO_PLAYGROUND",
+        help="Serve no page at /.",
+        rich_help_panel=_SERVER,
+    ),
+]
+
+
+def serve(
+    solr: Annotated[str | None, options.URL] = None,
+    field: Annotated[list[str] | None, options.FIELDS] = None,
+    collection: Collections = None,
+    handler: Handlers = None,
+    allow_parameter: Allowed = None,
+    unique_key: Key = None,
+    depth: Depth = Settings.depth,
+    solr_timeout: options.Timeout = Settings.solr_timeout,
+    connect_timeout: Connect = Settings.connect_timeout,
+    analysis_field: options.Analysis = None,
+    context_field: options.Context = None,
+    connected_field: options.Connected = None,
+    host: Host = "127.0.0.1",
+    port: Port = 8984,
+    workers: Workers = 1,
+    deadline: Deadline = Settings.deadline,
+    patience: Patience = Settings.patience,
+    queue: Queue = Settings.queue,
+    max_body: Body = Settings.max_body,
+    no_playground: NoPlayground = False,
+    store: model.Store = None,
+    parser: model.Parser = shared.DEFAULT_PARSER,
+    encoder: model.Encoder = shared.DEFAULT_ENCODER,
+    method: model.Method = "thicket",
+    weights: model.Weights = None,
+    blend: model.Blend = shared.DEFAULT_BLEND,
+    device: model.Device = "cpu",
+) -> None:
+    """Serve the re-rank routes and the playground; with --solr, also stand in front of Solr."""
+    from thicket import Reranker
+    from thicket.analysis.workers import usable_cores
+
+    from ..web import server
+
+    settings = Settings(
+        solr=solr,
+        fields=names(field),
+        collections=names(collection),
+        handlers=tuple(name.strip("/") for name in names(handler)) or Settings.handlers,
+        allowed_parameters=names(allow_parameter),
+        unique_key=unique_key,
+        written=WrittenFields(analysis_field, context_field, connected_field),
+        depth=depth,
+        deadline=deadline,
+        patience=patience,
+        solr_timeout=solr_timeout,
+        connect_timeout=connect_timeout,
+        queue=queue,
+        max_body=max_body,
+        playground=not no_playground,
+        model={
+            "store": store,
+            "parser": parser,
+            "encoder": encoder,
+            "method": method,
+            "weights": weights,
+            "blend": blend,
+            "device": device,
+            "threads": None if workers == 1 else max(1, usable_cores() // workers),
+        },
+    )
+    target = _checked_solr(settings)
+    Reranker(**settings.model)  # Refuses bad options now, and loads nothing.
+    listener = server.listen(host, port)
+    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+    tell(f"Serving at {address}" + (f", with {address}/solr in front of {target}" if target else ""))
+    server.serve(settings, listener, workers)
+
+
+def _checked_solr(settings: Settings) -> str | None:
+    """Solr's URL, without any password."""
+    from ..client import Solr
+    from ..queries import check_names
+
+    if not settings.solr:
+        if settings.fields or settings.collections or settings.written.names:
+            raise InputError("Fields and collections need --solr. Give Solr's base URL too.")
+        return None
+    options.checked_fields(settings.fields, settings.written)
+    check_names("collection", settings.collections)
+    check_names("field", filter(None, [settings.unique_key]))
+    if odd := [name for name in settings.handlers if not _HANDLER.fullmatch(name)]:
+        raise InputError(f"{odd[0]!r} is not a handler's name. Give one such as select.")
+    return Solr(settings.solr).url

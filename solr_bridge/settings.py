@@ -1,0 +1,45 @@
+"""What an operator can set. Importing this costs nothing, so `--help` is instant."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+MAX_DEPTH = 1000  # The new order is a query with a clause for each document, and Solr allows 1,024.
+
+
+@dataclass(frozen=True)
+class WrittenFields:
+    """The Solr fields that `thicket-solr index` fills."""
+
+    analysis: str | None = None
+    context: str | None = None
+    connected: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.analysis, self.context, self.connected) if name]
+
+    @property
+    def parts(self) -> dict[str, str]:
+        """From each kind of part of a passage that is written, to its field."""
+        kinds = {"context": self.context, "connected": self.connected}
+        return {kind: name for kind, name in kinds.items() if name}
+
+
+@dataclass(frozen=True)
+class Settings:
+    solr: str | None = field(default=None, repr=False)  # It may hold a password.
+    fields: tuple[str, ...] = ()
+    collections: tuple[str, ...] = ()  # Empty allows them all.
+    handlers: tuple[str, ...] = ("select", "query")
+    allowed_parameters: tuple[str, ...] = ()
+    unique_key: str | None = None
+    written: WrittenFields = WrittenFields()
+    depth: int = 100
+    deadline: float = 2.0
+    patience: float = 120.0
+    solr_timeout: float = 30.0
+    connect_timeout: float = 3.0
+    queue: int = 32
+    max_body: int = 16_000_000
+    playground: bool = True
+    model: dict[str, Any] = field(default_factory=dict)  # The keywords of `Reranker`.

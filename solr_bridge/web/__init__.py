@@ -1,0 +1,1 @@
+"""The sidecar's HTTP side: routes, pages and the server."""

@@ -1,0 +1,154 @@
+import os
+import threading
+from dataclasses import dataclass
+
+import pytest
+import requests
+
+from thicket import Reranker
+
+from .servers import FAQ, SolrServer, sidecar
+
+QUESTION = (
+    "I waited at home all morning for the repair and the contractor never came to my flat. "
+    "Do you pay me for the day of work that I lost"
+)
+FIELDS = ("title", "text")
+DEPTH = 20
+AWKWARD_IDS = ['say "hi"', "back\\slash", "${rows}", "a b:c,d", "ünï/cödé", "OR"]
+DOCUMENTS = [
+    *({**entry, "topic_s": entry["id"].split("-")[0], "n_i": n} for n, entry in enumerate(FAQ)),
+    *(
+        {
+            "id": id_,
+            "text": f"A contractor came to repair flat {n}. We pay for work lost in the morning.",
+            "n_i": 0,
+        }
+        for n, id_ in enumerate(AWKWARD_IDS)
+    ),
+]
+HANDLERS = {
+    "by_number": {"defaults": {"sort": "n_i asc"}},
+    "ten_rows": {"invariants": {"rows": "10"}},
+    "number_first": {"invariants": {"sort": "n_i asc"}},
+    "tenant": {"appends": {"fq": "topic_s:rent"}},
+    "titles": {"defaults": {"qf": "title", "mm": "100%", "fl": "id,title", "rows": "3", "pf2": "title"}},
+}
+
+
+@dataclass
+class Site:
+    """A collection, and a sidecar in front of it."""
+
+    solr: SolrServer
+    collection: str
+    address: str
+    reranker: Reranker
+
+    def url(self, handler="select"):
+        return f"{self.address}/solr/{self.collection}/{handler}"
+
+    def search(self, handler="select", headers=None, **parameters):
+        return requests.post(self.url(handler), self.parameters(**parameters), headers=headers)
+
+    def direct(self, handler="select", **parameters):
+        return self.solr.http.post(
+            f"{self.solr.url}/{self.collection}/{handler}", self.parameters(**parameters)
+        )
+
+    def expected(self, question=QUESTION, depth=DEPTH, fields=FIELDS, blend=None, **parameters):
+        """Every hit: the window as the Python API orders it, then the rest as Solr does."""
+        hits = self.direct(**parameters | {"fl": "*,score", "rows": 1000}).json()["response"]["docs"]
+        window = hits[:depth]
+        values = [[hit[field] for field in fields if field in hit] for hit in window]
+        texts = ["\n\n".join(v if isinstance(v, str) else "\n\n".join(v) for v in each) for each in values]
+        results = self.reranker.rerank(
+            question, texts, first_stage=[hit["score"] for hit in window], blend=blend
+        )
+        key = self.solr.ask(f"{self.collection}/schema/uniquekey")["uniqueKey"]
+        return [hit[key] for hit in [window[result.index] for result in results] + hits[depth:]]
+
+    @staticmethod
+    def parameters(**given):
+        """`thicket_q=...` stands for `thicket.q`, and None leaves a parameter out."""
+        dotted = {name.replace("_", "."): value for name, value in given.items()}
+        return {"q": QUESTION, "defType": "edismax", "qf": "title text", **dotted}
+
+
+def ids(response, key="id"):
+    assert response.status_code == 200, response.text
+    return [document[key] for document in response.json()["response"]["docs"]]
+
+
+def metric(address, line):
+    """The value of one sample, given as Prometheus writes it."""
+    samples = dict(row.rsplit(" ", 1) for row in requests.get(f"{address}/metrics").text.splitlines())
+    return float(samples.get(line, 0))
+
+
+def _server(mode, tmp_path_factory):
+    running = os.environ.get(f"THICKET_TEST_SOLR_{mode.upper()}")  # Saves the start while developing.
+    server = SolrServer(mode, tmp_path_factory.mktemp(mode), running)
+    try:
+        if not running:
+            server.start()
+        server.faq = server.create(DOCUMENTS)
+        handlers = [
+            {"name": f"/{name}", "class": "solr.SearchHandler", **more} for name, more in HANDLERS.items()
+        ]
+        server.ask(f"{server.faq}/config", {"add-requesthandler": handlers})
+        yield server
+    finally:
+        server.stop()
+
+
+@pytest.fixture(scope="package")
+def standalone(tmp_path_factory):
+    yield from _server("standalone", tmp_path_factory)
+
+
+@pytest.fixture(scope="package")
+def cloud(tmp_path_factory):
+    yield from _server("cloud", tmp_path_factory)
+
+
+@pytest.fixture(scope="package", params=["standalone", "cloud"])
+def solr(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def new_site(reranker):
+    """Starts sidecars with other settings, and stops them after the test."""
+    running = []
+
+    def start(solr, collection=None, reranker=reranker, **settings):
+        server = sidecar(reranker, **{"solr": solr.url, "fields": FIELDS, "depth": DEPTH, **settings})
+        running.append(server)
+        return Site(solr, collection or solr.faq, server.__enter__(), reranker)
+
+    yield start
+    for server in running:
+        server.__exit__(None, None, None)
+
+
+@pytest.fixture
+def site(solr, new_site):
+    return new_site(solr, handlers=("select", "query", *HANDLERS))
+
+
+@pytest.fixture
+def held(monkeypatch, reranker):
+    """A re-ranker with an empty cache that analyses no passage until `held.gate` is set."""
+    reranker.warm_up()
+    cold = Reranker(encoder="none")
+    cold.gate, analyse = threading.Event(), cold.analyser.analyse
+
+    def gated(texts, keep=True):
+        if keep and cold.analyser.missing(texts):
+            assert cold.gate.wait(120)
+        return analyse(texts, keep=keep)
+
+    monkeypatch.setattr(cold.analyser, "analyse", gated)
+    yield cold
+    cold.gate.set()

@@ -1,0 +1,225 @@
+"""If we fail, the client gets Solr's own answer."""
+
+import base64
+import hashlib
+import json
+import logging
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import requests
+
+from solr_bridge import SolrError, SolrRetriever
+from thicket import Reranker
+
+from .conftest import DEPTH, DOCUMENTS, FIELDS, QUESTION, ids, metric
+from .servers import SolrServer, wait_until
+
+
+def test_past_the_deadline_solrs_order_is_served_and_the_next_request_is_warm(solr, new_site, held):
+    site = new_site(solr, reranker=held, deadline=1)
+    late = site.search()
+    assert (late.headers["X-Thicket"], late.headers["X-Thicket-Order"]) == (
+        "fallback; reason=deadline",
+        "solr",
+    )
+    assert ids(late) == ids(site.direct())
+    held.gate.set()
+    wait_until(lambda: metric(site.address, 'thicket_queue_depth{queue="analysis"}') == 0)
+
+    assert ids(site.search(start=10)) == ids(site.direct(start=10)), "A later page follows the first one."
+    assert ids(site.search(thicket_order="thicket")) == site.expected()[:10]
+    assert metric(site.address, 'thicket_analyses_total{state="missing"}') == DEPTH
+    assert metric(site.address, 'thicket_analyses_total{state="hit"}') == DEPTH
+    assert metric(site.address, 'thicket_searches_total{outcome="fallback",reason="deadline"}') == 1
+    wait_until(lambda: site.search().headers["X-Thicket-Order"] == "thicket")
+
+
+def test_a_pinned_order_outlasts_the_deadline(solr, new_site):
+    site = new_site(solr, deadline=0)
+    for order, expected in [("thicket", site.expected()), ("solr", ids(site.direct(rows=100)))]:
+        pages = [
+            site.search(start=start, rows=7, thicket_order=order) for start in range(0, len(expected), 7)
+        ]
+        assert [id_ for page in pages for id_ in ids(page)] == expected
+        assert {page.headers["X-Thicket-Order"] for page in pages} == {order}
+
+
+def test_a_pinned_order_is_never_swapped_for_the_other(standalone, new_site, held):
+    response = new_site(standalone, reranker=held, patience=0.1).search(thicket_order="thicket")
+    assert response.status_code == 503
+    assert "pinned" in response.json()["error"]["msg"]
+
+
+def test_a_full_queue_turns_cold_requests_away_but_not_warm_ones(standalone, new_site, held):
+    site = new_site(standalone, reranker=held, queue=1)
+    wait_until(lambda: requests.get(f"{site.address}/ready").ok)
+    held.gate.set()
+    warm = site.search(thicket_depth=3)
+    held.gate.clear()
+    with ThreadPoolExecutor() as clients:
+        first = clients.submit(site.search)
+        wait_until(lambda: metric(site.address, 'thicket_queue_depth{queue="analysis"}') == 1)
+        second, still_warm = site.search(), site.search(thicket_depth=3)
+        refused = requests.post(f"{site.address}/rerank", json={"query": "Why?", "texts": ["A new text."]})
+        held.gate.set()
+    assert second.headers["X-Thicket"] == "fallback; reason=queue-full"
+    assert ids(second) == ids(site.direct())
+    assert (still_warm.headers["X-Thicket-Order"], ids(still_warm)) == ("thicket", ids(warm))
+    assert (refused.status_code, refused.json()["error_type"]) == (429, "Overloaded")
+    assert first.result().headers["X-Thicket-Order"] == "thicket"
+
+
+def test_a_fault_in_the_model_gives_solrs_order(standalone, new_site, monkeypatch, caplog):
+    broken = Reranker(encoder="none")
+    monkeypatch.setattr(broken, "rerank", lambda *_, **__: 1 / 0)
+    site = new_site(standalone, reranker=broken)
+    response = site.search(headers={"Authorization": "Bearer hunter2"}, thicket_explain="true")
+    assert response.headers["X-Thicket"] == "fallback; reason=error"
+    assert ids(response) == ids(site.direct())
+    assert response.json()["thicket"] == {
+        "outcome": "fallback",
+        "order": "solr",
+        "reason": "error",
+        "results": {},
+    }
+    assert "ZeroDivisionError" in caplog.text
+    assert "hunter2" not in caplog.text
+
+
+def test_a_model_that_cannot_load_is_alive_but_not_ready(standalone, new_site, tmp_path):
+    site = new_site(standalone, reranker=Reranker(encoder=tmp_path))
+    wait_until(lambda: tmp_path.name in requests.get(f"{site.address}/ready").json()["status"])
+    assert requests.get(f"{site.address}/ready").status_code == 503
+    assert requests.get(f"{site.address}/health").ok
+    assert ids(site.search()) == ids(site.direct())
+
+
+def test_a_first_page_sees_a_commit_and_later_pages_keep_their_order(standalone, new_site):
+    site = new_site(standalone, standalone.create(DOCUMENTS))
+    before = site.expected()
+    assert ids(site.search()) == before[:10]
+    standalone.add(site.collection, [{"id": "new", "text": QUESTION}])
+    assert ids(site.search(start=10)) == before[10:20]
+    assert ids(site.search())[0] == "new"
+
+
+def test_a_shard_that_is_down(cloud, new_site):
+    collection = cloud.create(DOCUMENTS)
+    site = new_site(cloud, collection, collections=(collection,))
+    wait_until(lambda: requests.get(f"{site.address}/ready").ok)
+    cloud.ask(
+        "admin/collections",
+        action="DELETEREPLICA",
+        collection=collection,
+        shard="shard2",
+        replica=_replica(cloud, collection),
+    )
+    wait_until(lambda: site.direct().status_code == 503)
+    assert site.search().status_code == 503
+    assert requests.get(f"{site.address}/ready").status_code == 503
+    tolerant = {"shards_tolerant": "true", "omitHeader": "true"}
+    assert ids(site.search(**tolerant)) == site.expected(**tolerant)[:10]
+    site.search(start=10, **tolerant)
+    assert metric(site.address, 'thicket_stage_seconds_count{stage="window"}') == 3, "Not from the cache."
+
+
+def _replica(cloud, collection):
+    state = cloud.ask("admin/collections", action="CLUSTERSTATUS", collection=collection)
+    return next(iter(state["cluster"]["collections"][collection]["shards"]["shard2"]["replicas"]))
+
+
+def _basic(user):
+    return {"Authorization": "Basic " + base64.b64encode(f"{user}:{user}-password".encode()).decode()}
+
+
+@pytest.fixture(scope="module")
+def secured(tmp_path_factory):
+    """A Solr of its own, which may be stopped. Its readers may search, and nothing else."""
+
+    def credential(user):
+        digest = hashlib.sha256(hashlib.sha256(b"salt" + f"{user}-password".encode()).digest()).digest()
+        return f"{base64.b64encode(digest).decode()} {base64.b64encode(b'salt').decode()}"
+
+    roles = {"root": "admin", "ann": "reader", "bob": "reader"}
+    permissions = [{"name": "read", "role": ["reader", "admin"]}, {"name": "all", "role": "admin"}]
+    security = {
+        "authentication": {
+            "class": "solr.BasicAuthPlugin",
+            "credentials": {user: credential(user) for user in roles},
+        },
+        "authorization": {
+            "class": "solr.RuleBasedAuthorizationPlugin",
+            "user-role": roles,
+            "permissions": permissions,
+        },
+    }
+    server = SolrServer("standalone", tmp_path_factory.mktemp("secured"))
+    (server.home / "data").mkdir()
+    (server.home / "data/security.json").write_text(json.dumps(security))
+    server.http.headers.update(_basic("root"))
+    try:
+        server.start()
+        server.faq = server.create(DOCUMENTS)
+        yield server
+    finally:
+        server.stop()
+
+
+def test_credentials_are_forwarded_never_logged_and_never_shared(secured, new_site, caplog):
+    caplog.set_level(logging.INFO)
+    site = new_site(secured)
+    assert ids(site.search(headers=_basic("ann"))) == site.expected()[:10]
+    for stranger in ({}, _basic("eve")):
+        refused = site.search(headers=stranger, start=5, thicket_explain="true")
+        assert (refused.status_code, refused.headers["WWW-Authenticate"]) == (401, 'Basic realm="solr"')
+        assert "contractor" not in refused.text
+
+    def first_passes_for_page_two(user):
+        before = metric(site.address, count := 'thicket_stage_seconds_count{stage="window"}')
+        assert ids(site.search(headers=_basic(user), start=10)) == site.expected()[10:20]
+        return metric(site.address, count) - before
+
+    assert (first_passes_for_page_two("ann"), first_passes_for_page_two("bob")) == (0, 1)
+    assert (
+        _basic("ann")["Authorization"].split()[1]
+        not in caplog.text + requests.get(f"{site.address}/metrics").text
+    )
+    asked = {"question": QUESTION, "collection": site.collection}
+    assert requests.post(f"{site.address}/playground/compare", json=asked).status_code == 401
+    assert requests.post(f"{site.address}/playground/compare", json=asked, headers=_basic("ann")).ok
+
+
+def test_the_retriever_takes_an_account_and_does_not_show_it(secured, monkeypatch):
+    with pytest.raises(SolrError, match="401") as raised:
+        SolrRetriever(secured.url.replace("//", "//root:wrong@"), secured.faq, FIELDS).search(QUESTION, 3)
+    assert "wrong" not in str(raised.value)
+    monkeypatch.setenv("THICKET_SOLR_AUTH", "ann:ann-password")
+    assert len(SolrRetriever(secured.url, secured.faq, FIELDS, unique_key="id").search(QUESTION, 3)) == 3
+
+
+def test_solr_stopped_mid_run_and_started_again(secured, new_site):
+    site = new_site(secured)
+    expected, statuses = site.expected()[:10], []
+
+    def keep_searching():
+        while statuses.count(502) < 4:
+            response = site.search(headers=_basic("ann"))
+            statuses.append(response.status_code)
+        return response
+
+    with ThreadPoolExecutor() as clients:
+        running = [clients.submit(keep_searching) for _ in range(2)]
+        try:
+            wait_until(lambda: len(statuses) > 3)
+        finally:
+            secured.stop()
+    assert set(statuses) == {200, 502}
+    assert "Solr" in running[0].result().json()["error"]["msg"]
+    assert requests.get(f"{site.address}/health").ok
+    assert requests.get(f"{site.address}/ready").status_code == 503
+    assert requests.post(f"{site.address}/rerank", json={"query": "Why?", "texts": ["Because."]}).ok
+
+    secured.start()
+    wait_until(lambda: site.direct().ok and requests.get(f"{site.address}/ready").ok)
+    assert ids(site.search(headers=_basic("ann"))) == expected
