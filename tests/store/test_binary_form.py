@@ -4,7 +4,6 @@ import random
 import struct
 import tracemalloc
 import zlib
-from collections import Counter
 from contextlib import suppress
 
 import numpy as np
@@ -164,23 +163,32 @@ def test_damaged_bytes_give_an_error_or_the_same_thicket():
                 assert Thicket.from_bytes(damaged(data, chance), thicket.text).to_bytes() == data
 
 
+def forgeries(thicket, seed, count):
+    """What `from_bytes` accepts of `count` bodies that were damaged before they were compressed."""
+    data, chance = thicket.to_bytes(), random.Random(seed)
+    body = zlib.decompress(data[PREFIX:])
+    for _ in range(count):
+        with suppress(FormatError):
+            yield Thicket.from_bytes(data[:PREFIX] + zlib.compress(damaged(body, chance)), thicket.text)
+
+
 def test_damage_under_a_valid_checksum_gives_an_error_or_a_usable_thicket():
-    outcomes = Counter()
-    for seed in range(100):
-        thicket, chance = random_thicket(seed), random.Random(seed)
-        data = thicket.to_bytes()
-        body = zlib.decompress(data[PREFIX:])
-        for _ in range(80):
-            try:
-                survivor = Thicket.from_bytes(
-                    data[:PREFIX] + zlib.compress(damaged(body, chance)), thicket.text
-                )
-            except FormatError:
-                outcomes["refused"] += 1
-            else:
-                outcomes["usable"] += 1
-                assert_usable(survivor)
-    assert min(outcomes["refused"], outcomes["usable"]) > 300
+    accepted = [forgery for seed in range(100) for forgery in forgeries(random_thicket(seed), seed, 60)]
+    assert 200 < len(accepted) < 3000
+    for forgery in accepted:
+        assert_usable(forgery)
+
+
+def test_whatever_is_accepted_can_be_scored_and_explained(reranker):
+    question = reranker.analyse("I bought a kettle last week. Why does its lid leak?")
+    passage = reranker.analyse(
+        "The kettle has a rubber seal. It leaks when that wears out, so replace the lid."
+    )
+    accepted = list(forgeries(passage, 0, 1500))
+    assert len(accepted) > 100
+    for result in reranker.rerank(question, accepted):
+        assert 0 <= result.score <= 1
+        assert result.explanation.to_dict()["score"] == pytest.approx(result.score, abs=1e-3)
 
 
 def test_a_stream_that_inflates_hugely_is_refused_in_little_memory():

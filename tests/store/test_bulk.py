@@ -78,17 +78,20 @@ def test_processes_need_no_main_guard_and_run_one_thread_each(tmp_path, diary, m
     assert right(Analyser(FakePipeline()).analyse(LARGE), LARGE)
 
 
-def test_workers_do_not_outlive_a_killed_parent(tmp_path, diary):
-    body = (
-        "Analyser(FakePipeline(diary=Path('diary'), seconds=600)).index(passages(400, size=2000), workers=2)"
-    )
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+def test_workers_end_with_their_parent(tmp_path, diary, ending):
+    body = """
+import signal
+signal.signal(signal.SIGINT, lambda *_: exit())
+Analyser(FakePipeline(diary=Path("diary"), seconds=600)).index(passages(400, size=2000), workers=2)
+"""
     script = start_script(tmp_path, body)
     try:
         wait_until(lambda: any(diary.iterdir()))
     finally:
-        script.kill()
-    script.communicate(timeout=60)  # The pipes close only when every worker has gone.
-    assert script.returncode == -signal.SIGKILL
+        script.send_signal(ending)
+    _, messages = script.communicate(timeout=60)  # The pipes close only when every worker has gone.
+    assert (script.returncode, messages) == (0, "") or script.returncode == -signal.SIGKILL
 
 
 def test_a_dead_worker_gives_one_line_and_no_hang():

@@ -65,7 +65,7 @@ def sealed_batches(
         raise InputError(f"The number of workers is {workers}. Give 1 or more.")
     jobs = batches(texts)
     if executor is not None:
-        yield from _distribute(pipeline, jobs, executor, workers)
+        yield from _distribute(pipeline, jobs, executor, workers, shared=True)
         return
     # Processes would each load the models onto the one GPU.
     first = (
@@ -78,11 +78,11 @@ def sealed_batches(
         return
     workers = min(workers, len(first))
     with local_processes(workers) as processes:
-        yield from _distribute(pipeline, chain(first, jobs), processes, workers)
+        yield from _distribute(pipeline, chain(first, jobs), processes, workers, shared=False)
 
 
 def _distribute(
-    pipeline: Pipeline, jobs: Iterator[list[str]], executor: Executor, workers: int
+    pipeline: Pipeline, jobs: Iterator[list[str]], executor: Executor, workers: int, *, shared: bool
 ) -> Iterator[Analyses]:
     version, single_threaded = pipeline.version, replace(pipeline, threads=1)
     running: deque[tuple[list[str], Future[list[bytes]]]] = deque()
@@ -99,8 +99,9 @@ def _distribute(
             "A worker process died, perhaps for lack of memory. Run this again, with fewer --workers."
         ) from error
     finally:
-        for _, future in running:
-            future.cancel()
+        if shared:  # Our own processes are killed instead, and loky then stumbles over cancelled futures.
+            for _, future in running:
+                future.cancel()
 
 
 @lru_cache(maxsize=4)

@@ -21,9 +21,9 @@ for command in (search, rerank, index, explain, parse, contexts, align, fetch):
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from .. import __version__
+        from importlib.metadata import version
 
-        print("parse-thicket", __version__)
+        print("parse-thicket", version("parse-thicket"))
         raise typer.Exit
 
 

@@ -1,5 +1,6 @@
 """The options that say where bulk analysis runs."""
 
+import logging
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -31,6 +32,7 @@ def chosen_executor(
     from ..analysis.workers import dask_cluster
 
     with dask_cluster(scheduler) as (executor, threads):
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs tracebacks beside our error.
         if not threads:
             tell(f"{scheduler} has no workers yet. Waiting for one.")
         yield executor, workers or threads or 1

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Collection, Iterable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -43,6 +43,7 @@ def rerank(
     device: options.Device = "cpu",
 ) -> None:
     """Re-rank the candidates of a TREC run."""
+    from ..analysis.store import StoreAccessError
     from ..ranking.reranker import Reranker
     from ..readers import format_run, read_corpus, read_queries, read_run
 
@@ -74,8 +75,8 @@ def rerank(
         if unranked := len(questions) - len(first_stage):
             tell(f"Left out, with no candidates in {run}: {unranked:,} of {len(questions):,} questions.")
 
-        if store:  # In bulk, on every core.
-            with progress("Analysing passages", len(needed)) as advance:
+        if store:  # In bulk, on every core. If the store cannot be written, re-ranking warns and goes on.
+            with suppress(StoreAccessError), progress("Analysing passages", len(needed)) as advance:
                 reranker.index(needed.values(), progress=advance)
         reranked = {}
         with progress("Re-ranking questions", len(windows)) as advance:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from ..readers import Document, read_corpus
+from ..readers import Document, corpus_files, read_corpus
 from ..readers.folders import IR_DATASETS
 
 
@@ -46,16 +46,7 @@ class Corpus:
         return _hash(digests)
 
     def _files(self) -> list[Path]:
-        root = Path(self.source).resolve()
-        if not root.is_dir():
-            return [root] if root.is_file() else []
-        return [
-            path
-            for path in sorted(root.rglob("*"))
-            if path.is_file()
-            and ".sqlite" not in path.name
-            and "/." not in "/" + path.relative_to(root).as_posix()
-        ]
+        return corpus_files(Path(self.source).resolve())
 
 
 def _hash(value: object) -> str:
