@@ -32,7 +32,7 @@ class Line:
 def _bundled(arcs: Iterable[Arc], lit: frozenset[Arc]) -> list[Line]:
     first_mention: dict[tuple[ArcKind, bool, int], int] = {}
     bundles = defaultdict(list)
-    for arc in sorted(arcs, key=lambda arc: arc.source):
+    for arc in sorted(arcs, key=lambda arc: (arc.source, arc)):
         target = first_mention.get((arc.kind, arc in lit, arc.target), arc.target)
         if arc.kind in _CHAINS:
             first_mention[arc.kind, arc in lit, arc.source] = target
@@ -107,7 +107,7 @@ def _draw_line(drawing: Element, rows: Rows, line: Line, lane_x: float, faint: b
         stroke_opacity=0.35 if faint and not line.lit else None,
     )
     links = (f"{rows.form(arc.source)} → {rows.form(arc.target)} {arc.label}".strip() for arc in line.arcs)
-    svg.add(group, "title", f"{name.replace('_', ' ')}: {'; '.join(links)}")
+    svg.add(group, "title", f"{name.replace('_', '-')}: {'; '.join(links)}")
     levels = {row: rows.rows[row].middle + CLEARANCE + track.offset + 3 for row, track in line.tracks.items()}
     top, bottom = min(levels.values()), max(levels.values())
     if line.lane:

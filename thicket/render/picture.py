@@ -28,14 +28,16 @@ def traced_svg(trace: Trace, sentences: Sequence[int], title: str) -> str:
         empty = Element("g")
         svg.label(empty, "No words to draw", (60, 8), 12, MUTED)
         return svg.document([(empty, 120, 16)], title)
-    kinds = {arc.kind for arc in trace.thicket.arcs if arc.source in rows.x and arc.target in rows.x}
+    kinds = {
+        arc.kind for arc in (*trace.thicket.arcs, *trace.arcs) if {arc.source, arc.target} <= rows.x.keys()
+    }
     legend = _legend(sorted(kinds), lit=bool(trace.dependencies))
     return svg.document([legend, _sentences(rows, trace), discourse_tree(trace, sentences)], title)
 
 
 def _legend(kinds: Sequence[ArcKind], *, lit: bool) -> tuple[Element, float, float]:
     entries = [("common subgraph", LINKED)] * lit + [("dependency", RULE)]
-    entries += [(kind.name.lower().replace("_", " "), ARCS[kind]) for kind in kinds]
+    entries += [(kind.name.lower().replace("_", "-"), ARCS[kind]) for kind in kinds]
     drawing, x = Element("g", {"class": "legend"}), 0.0
     for name, colour in entries:
         svg.wire(drawing, [(x, 6), (x + 18, 6)], stroke=colour, stroke_width=2.4)
@@ -46,7 +48,7 @@ def _legend(kinds: Sequence[ArcKind], *, lit: bool) -> tuple[Element, float, flo
 
 def _sentences(rows: Rows, trace: Trace) -> tuple[Element, float, float]:
     lay_dependencies(rows)
-    lines = lay_lines(rows, trace.thicket.arcs, trace.arcs)
+    lines = lay_lines(rows, {*trace.thicket.arcs, *trace.arcs}, trace.arcs)
     y = 0.0
     for row in rows.rows:
         row.middle = y + stack(row.above) + 20

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..ranking.catalogue import PARAGRAPH_VECTOR
+from ..ranking.catalogue import BASELINE, PARAGRAPH_VECTOR
 from ..ranking.explanation import Bridge, Explanation, Pair, Span, Trace
 from .characters import one_line, printable
 
 WHOLE_TEXT = 400  # Words. Of a longer text, only the sentences with a match are shown.
-VECTOR_NOTE = "the encoder's likeness of the whole texts, which no phrase explains"
+NOTES = {
+    PARAGRAPH_VECTOR: "the encoder's likeness of the whole texts, which no phrase explains",
+    BASELINE: "what any passage starts from",
+}
 RELATIONS = {
     "equals": "equal",
     "restates": "the passage restates",
@@ -81,7 +84,7 @@ def paired(pair: Pair) -> str:
 
 
 def arc_name(bridge: Bridge) -> str:
-    name = bridge.kind.replace("_", " ")
+    name = bridge.kind.replace("_", "-")
     return f"{name}: {bridge.label}" if bridge.label else name
 
 
@@ -93,7 +96,7 @@ def carried(bridge: Bridge) -> str:
 def ranked_shares(explanation: Explanation) -> list[tuple[str, float, str]]:
     """Each part's name, share and note, largest share first."""
     shares = sorted(explanation.shares.items(), key=lambda item: -item[1])
-    return [(one_line(name), share, VECTOR_NOTE * (name == PARAGRAPH_VECTOR)) for name, share in shares]
+    return [(one_line(name), share, NOTES.get(name, "")) for name, share in shares]
 
 
 def search_note(explanation: Explanation) -> str:

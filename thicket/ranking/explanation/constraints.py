@@ -1,18 +1,18 @@
 """What a question says that a passage does not."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
-from ...graph import Edge, Function, Role, Thicket
+from ...graph import Edge, Function, Parse, Role, Thicket
 from ...matching.generalization import CommonPhrase, Conflict
 from ...matching.generalization.content import content
 from .records import Constraint, Span
 
-# Ours: words for the act of asking, which no answer is expected to repeat.
+# Ours: words for the act of asking, and fillers, which no answer is expected to repeat.
 _FRAMING = frozenset(
-    """advice advise answer anybody anyone anything appreciate ask everything exist get go happen help hope
-    idea know like look need please question recommend say seek something suggest suggestion tell thing think
-    try want wonder""".split()
+    """able advice advise answer anybody anyone anything appreciate ask etc everything example exist get go guy
+    happen help hope idea kind know like look lot need other please question recommend say see seek seem
+    something sort suggest suggestion sure tell thing think thought try want way wonder""".split()
 )
 _COMMON_ADVERB = 0.5  # Below this rarity an adverb is filler, as "just" and "really" are.
 _LOOSE = (Role.CONJUNCT, Role.CLAUSE, Role.DISCOURSE)
@@ -57,7 +57,10 @@ class Shortfall:
         self.partners |= {self.ours.keys[a]: b for phrase in reversed(common) for a, b, _ in phrase.words}
         runs = self._missing_runs()
         self.missing = frozenset(word for run in runs for word in run)
-        absent = (Constraint("missing", (Span.of(parse, *run),), (), "not in the passage") for run in runs)
+        absent = [
+            Constraint("missing", (Span.of(parse, *run),), (), "not in the passage")
+            for run in self._novel(runs)
+        ]
         self.constraints = tuple(
             dict.fromkeys((*map(self._contradicted, conflicts), *self._unlinked(), *absent))
         )
@@ -81,13 +84,24 @@ class Shortfall:
                 runs.append([])
         return [run for run in runs if run]
 
+    def _novel(self, runs: Iterable[list[int]]) -> Iterator[list[int]]:
+        told: set[int | str] = set()
+        for run in runs:
+            keys = {self.ours.keys[word] for word in run}
+            if not keys <= told:
+                told |= keys
+                yield run
+
     def _incidental(self, conflict: Conflict) -> bool:
         """A lone modifier, as in "heavy rain", does not contradict "it must not be heavy"."""
         relations = self.ours.parse.deprels[conflict.first[0]], self.theirs.parse.deprels[conflict.second[0]]
         return conflict.kind == "polarity" and not {"amod", "compound"}.isdisjoint(relations)
 
     def _contradicted(self, conflict: Conflict) -> Constraint:
-        asked, given = self._spans(conflict.first, conflict.second)
+        words, others = conflict.first, conflict.second
+        if conflict.kind == "number":
+            words, others = _with_units(self.ours.parse, words), _with_units(self.theirs.parse, others)
+        asked, given = self._spans(words, others)
         if conflict.kind == "roles":
             note = "the passage swaps the roles"
         elif conflict.kind == "polarity" and self.ours.negated[conflict.first[0]]:
@@ -102,21 +116,19 @@ class Shortfall:
 
     def _unlinked(self) -> Iterator[Constraint]:
         """Edges of the question whose two words the passage has, but does not join."""
-        ours, theirs = self.ours.keys, self.theirs.keys
-        joined = {
-            frozenset((theirs[e.head], theirs[e.dependent]))
-            for e in self.theirs.edges
-            if e.role not in _LOOSE
+        ours, theirs, forms = self.ours.keys, self.theirs.keys, self.theirs.parse.forms
+        matched = [pair for phrase in self.common for pair in phrase.edges]
+        joined = {_ends(edge, theirs) for edge in self.theirs.edges if edge.role not in _LOOSE}
+        joined.update(map(frozenset, pairwise(theirs)))  # Neighbours, in case the parser missed their link.
+        settled = {_ends(edge, ours) for edge, other in matched if other.role != Role.DISCOURSE}
+        bridged, used = {_ends(edge, ours) for edge, _ in matched}, {other for _, other in matched}
+        rivals = {
+            (theirs[_property_first(edge)[0]], edge.role): _property_first(edge)
+            for edge in reversed(self.theirs.edges)
+            if edge not in used
         }
-        settled = {
-            frozenset((ours[e.head], ours[e.dependent])) for phrase in self.common for e, _ in phrase.edges
-        }
-        said_of = defaultdict(list)
-        for edge in self.theirs.edges:
-            said_of[theirs[_property_first(edge)[0]], edge.role].append(edge)
         for edge in self.ours.edges:
-            said, thing = _property_first(edge)
-            keys = frozenset((ours[said], ours[thing]))
+            (said, thing), keys = _property_first(edge), _ends(edge, ours)
             if edge.role in _LOOSE or keys in settled or len(keys) < 2 or not {said, thing} <= self.asked:
                 continue
             if not keys <= self.partners.keys() or edge.dependent_mention not in self.unit_of:
@@ -125,13 +137,20 @@ class Shortfall:
             others = self.partners[ours[said]], self.partners[ours[thing]]
             if frozenset(theirs[word] for word in others) in joined:
                 continue
-            if rivals := said_of.get((theirs[others[0]], edge.role)):
-                others = _property_first(rivals[0])
-                forms = self.theirs.parse.forms
-                note = f"the passage ties “{forms[others[0]]}” to “{forms[others[1]]}”"
-            else:
+            if rival := rivals.get((theirs[others[0]], edge.role)):
+                note = f"the passage ties “{forms[rival[0]]}” to “{forms[rival[1]]}”"
+                yield Constraint("unlinked", *self._spans((said, thing), rival), note)
+            elif keys not in bridged:  # A rhetorical arc is enough only where the passage names no rival.
                 note = "the passage has both, but does not tie them together"
-            yield Constraint("unlinked", *self._spans((said, thing), others), note)
+                yield Constraint("unlinked", *self._spans((said, thing), others), note)
+
+
+def _ends(edge: Edge, keys: Sequence[int | str]) -> frozenset[int | str]:
+    return frozenset((keys[edge.head], keys[edge.dependent]))
+
+
+def _with_units(parse: Parse, numbers: Sequence[int]) -> tuple[int, ...]:
+    return *numbers, *(parse.heads[number] for number in numbers if parse.deprels[number] == "nummod")
 
 
 def _property_first(edge: Edge) -> tuple[int, int]:

@@ -9,6 +9,11 @@ Step = int | Arc  # A dependency, by its dependent, or a discourse arc.
 _NAMING: set[ArcKind | None] = {ArcKind.COREFERENCE, ArcKind.SAME_ENTITY}
 
 
+def _chained(arc: Arc, other: Arc) -> bool:
+    """A chain of mentions is told as one arc, from its later end to its earlier one."""
+    return {arc.kind, other.kind} <= _NAMING
+
+
 class Routes:
     def __init__(self, thicket: Thicket) -> None:
         self._parse = thicket.parse
@@ -35,10 +40,20 @@ class Routes:
                 if neighbour != start and neighbour not in came_from:
                     came_from[neighbour] = word, step
                     frontier.append(neighbour)
-        steps = []
+        steps: list[Step] = []
         while goal in came_from:
-            goal, step = came_from[goal]
+            before, step = came_from[goal]
+            if (
+                steps
+                and isinstance(last := steps[-1], Arc)
+                and isinstance(step, Arc)
+                and _chained(step, last)
+            ):
+                far = last.source + last.target - goal
+                step = Arc(min(step.kind, last.kind), max(before, far), min(before, far))
+                steps.pop()
             steps.append(step)
+            goal = before
         return steps
 
     def _steps(self, word: int, kinds: set[ArcKind | None]) -> Iterator[tuple[int, Step]]:

@@ -1,0 +1,66 @@
+import pytest
+
+from .examples import PASSAGES, QUESTION
+
+pytest.importorskip("pyterrier")
+
+import pandas as pd
+import pyterrier as pt
+
+from thicket.integrations.pyterrier import ThicketTransformer
+
+TOPICS = pd.DataFrame({"qid": ["k", "b"], "query": [QUESTION, "Where does bread rise faster?"]})
+
+
+def results():
+    """The two questions' rows alternate, and share index labels."""
+    rows = [
+        {
+            "qid": qid,
+            "query": query,
+            "docno": f"d{n}",
+            "text": text,
+            "score": -n,
+            "rank": n,
+            "note": qid + str(n),
+        }
+        for n, text in enumerate(PASSAGES)
+        for qid, query in TOPICS.values
+    ]
+    return pd.DataFrame(rows, index=[0, 0, 1, 1, 2, 2])
+
+
+def test_reorders_each_question_and_keeps_other_columns(reranker):
+    given = results()
+    ranked = ThicketTransformer(encoder="none", explain=True)(given)
+    kettle = ranked[ranked["qid"] == "k"]
+    assert kettle[["docno", "rank", "note"]].values.tolist() == [
+        ["d2", 0, "k2"],
+        ["d1", 1, "k1"],
+        ["d0", 2, "k0"],
+    ]
+    assert kettle["score"].tolist() == reranker.score(QUESTION, PASSAGES)[::-1]
+    assert ranked[ranked["rank"] == 0]["note"].tolist() == ["k2", "b0"]
+    assert [told["passage"] for told in ranked["explanation"]] == ranked["text"].tolist()
+    assert given.equals(results())
+
+
+def test_runs_in_an_experiment():
+    first = pt.Transformer.from_df(results().reset_index(drop=True))
+    qrels = pd.DataFrame({"qid": ["k", "b"], "docno": ["d2", "d0"], "label": [1, 1]})
+    systems = [first, first % 3 >> ThicketTransformer(encoder="none")]
+    assert pt.Experiment(systems, TOPICS, qrels, ["P_1"])["P_1"].tolist() == [0.5, 1.0]
+
+
+def test_blend_another_text_column_and_a_missing_text():
+    frame = results().rename(columns={"text": "body"})
+    frame.loc[frame["docno"] == "d2", "body"] = None
+    ranked = ThicketTransformer(encoder="none", blend=1, text_field="body")(frame[::-1])
+    assert ranked["docno"].tolist() == ["d0", "d1", "d2"] * 2
+
+
+def test_can_be_inspected():
+    transformer, columns = ThicketTransformer(encoder="none"), ["qid", "query", "docno", "text"]
+    assert pt.inspect.transformer_outputs(transformer, columns) == [*columns, "score", "rank"]
+    with pytest.raises(pt.validate.InputValidationError, match="text"):
+        transformer(results().drop(columns="text"))

@@ -1,0 +1,1 @@
+"""Adapters for other frameworks. Each module needs the extra of its own name."""

@@ -1,0 +1,24 @@
+"""A LangChain document compressor."""
+
+from collections.abc import Sequence
+
+from .adapter import ModelAdapter, needs, notes
+
+with needs("langchain_core", extra="langchain"):
+    from langchain_core.callbacks import Callbacks
+    from langchain_core.documents import BaseDocumentCompressor, Document
+
+
+class ThicketCompressor(ModelAdapter, BaseDocumentCompressor):
+    """Returns copies of the documents, best first, with `relevance_score` added to their metadata."""
+
+    def compress_documents(
+        self, documents: Sequence[Document], query: str, callbacks: Callbacks | None = None
+    ) -> list[Document]:
+        texts = [document.page_content for document in documents]
+        ranked = []
+        for result in self.reranker.rerank(query, texts, top_k=self.top_k):
+            document = documents[result.index]
+            added = {"relevance_score": result.score} | notes(result, explain=self.explain)
+            ranked.append(document.model_copy(update={"metadata": document.metadata | added}))
+        return ranked
