@@ -7,7 +7,7 @@ from ..syntax.clause_rules import Tree
 
 Words = tuple[int, ...]
 
-_PRONOUNS = frozenset("he him his she her hers it its they them their theirs".split())  # noqa: SIM905
+_PRONOUNS = frozenset("he him his she her hers it its they them their theirs".split())
 _PREMODIFIERS = frozenset({"det", "amod", "compound", "nummod", "nmod"})
 _PAIRS = {"(": ")", "[": "]", "{": "}", "“": "”", "``": "''", '"': '"'}
 _STOPS = ",;:.!?…-–—"

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..graph import Arc, Parse
 from ..syntax.clause_rules import Tree
 from .constituent_rules import APPOSITION, ITEM, SEPARATOR, Constituent, outer_first
-from .constituents import find_constituents
+from .constituents import coordinated, find_constituents
 from .context_wording import Wording, noun_phrase
 
 # Lists multiply. One that would take a clause past this many readings is left whole, so no word is lost.
@@ -123,9 +123,9 @@ def _lists(tree: Tree, parts: list[_Node]) -> list[list[_Node]]:
         last = groups[-1][-1] if groups else None
         gap = range(last.end, part.start) if last else range(0)
         joined = any(tree.parse.upos[word] != "PUNCT" for word in gap)
-        glued = all(tree.is_glue(word) or tree.parse.upos[word] in ("CCONJ", "SYM") for word in gap)
+        listed = last and last.kind == part.kind == ITEM and coordinated(tree, last.end, part.start)
         # After "A and B", a comma alone opens another list.
-        if last and last.kind == part.kind == ITEM and glued and (joined or not closed):
+        if listed and (joined or not closed):
             groups[-1].append(part)
             closed = joined
         else:
@@ -136,15 +136,30 @@ def _lists(tree: Tree, parts: list[_Node]) -> list[list[_Node]]:
 
 def _described(tree: Tree, clause: _Node, aside: _Node) -> _Node:
     """The noun phrase that a relative clause or an apposition describes."""
-    parse = tree.parse
-    earlier = range(aside.start - 1, clause.start - 1, -1)
-    noun = parse.heads[tree.head_of(aside.start, aside.end)]
-    if noun not in earlier or parse.upos[noun] in ("VERB", "AUX"):
-        noun = next((word for word in earlier if parse.upos[word] in ("NOUN", "PROPN", "PRON", "NUM")), -1)
-    if noun < 0:
+    earlier = [node for node in _descendants(clause) if node.end <= aside.start]
+    noun = _described_noun(tree, _whole(_Node(clause.start, aside.start, ITEM, earlier)), aside)
+    if noun is None:
         return _Node(aside.start, aside.start, ITEM)
-    start, end = max(clause.start, noun_phrase(tree, noun).start), aside.start
-    inside = [Constituent(n.start, n.end, n.kind) for n in _descendants(clause) if n.start < end]
-    # A list item that the phrase starts inside, or that opens with the noun's preposition, is clipped.
-    clipped = [part._replace(start=max(part.start, start)) for part in inside if part.kind == ITEM]
-    return _nest(start, end, sorted([*clipped, *(p for p in inside if p.kind != ITEM)], key=outer_first))
+    start = max(clause.start, noun_phrase(tree, noun).start)
+    # What follows a list, and is not part of its last item, describes every item.
+    for node in (clause, *_descendants(clause)):
+        for group in _lists(tree, node.parts):
+            if group[0].kind == ITEM and group[0].start <= noun < group[-1].end <= aside.start:
+                start = min(start, group[0].start)
+    return _nest(start, aside.start, [Constituent(node.start, node.end, node.kind) for node in earlier])
+
+
+def _described_noun(tree: Tree, before: Words, aside: _Node) -> int | None:
+    """The parser's choice where that proved the better on EWT's development split, else the nearest noun."""
+    parse, head = tree.parse, tree.head_of(aside.start, aside.end)
+    nouns = [word for word in before if parse.upos[word] in ("NOUN", "PROPN", "PRON", "NUM")]
+    if not nouns:
+        return None
+    restrictive = parse.upos[aside.start - 1] != "PUNCT" and parse.lemmas[aside.start] != "who"
+    if restrictive and tree.relations[head] in ("acl", "appos") and parse.heads[head] in nouns:
+        return parse.heads[head]
+    return (
+        parse.heads[nouns[-1]]
+        if tree.relations[nouns[-1]] == "flat" and parse.heads[nouns[-1]] in nouns
+        else nouns[-1]
+    )

@@ -1,0 +1,1 @@
+"""The networks behind clauses, constituents and discourse units."""
