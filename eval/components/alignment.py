@@ -92,7 +92,8 @@ def score_words(pairs: Iterable[WordPair], networks: Networks) -> dict[str, floa
     ours, baseline = [], []
     for pair in pairs:
         first, second, gold = pair
-        links = assign(word_pairs(pair).chances(networks), WORD_THRESHOLD)
+        words = word_pairs(pair)
+        links = assign(words.anchored(words.chances(networks)), WORD_THRESHOLD)
         ours.append(({(first.token_of[i], second.token_of[j]) for i, j in links}, gold))
         tokens, others = ([[token] for token in range(len(side.tokens))] for side in (first, second))
         baseline.append((set(greedy(first, tokens, second, others)), gold))
@@ -108,7 +109,7 @@ def score_chunks(pairs: Iterable[ChunkPair], networks: Networks) -> dict[str, fl
     for pair in pairs:
         gold = {link: relation for link, relation in pair.links.items() if relation != "none"}
         words = word_pairs(pair)
-        links = phrase_pairs(pair, words).links(networks, words, words.chances(networks))
+        links = phrase_pairs(pair, words).links(networks, words, words.anchored(words.chances(networks)))
         ours.append(({(i, j): relation for i, j, relation, _ in links}, gold))
         baseline.append((greedy(pair.first, pair.chunks, pair.second, pair.other_chunks), gold))
     return {"chunk_pairs": len(ours), **_chunk_figures("chunks", ours), **_chunk_figures("greedy", baseline)}

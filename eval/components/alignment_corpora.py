@@ -76,8 +76,13 @@ def edinburgh(data: Path, split: str, analyse: Analyse) -> Iterator[WordPair]:
 
 
 def _chunks(line: str) -> list[list[int]]:
-    sizes = [len(chunk.split()) for chunk in re.findall(r"\[([^\[\]]*)\]", line)]
-    return [list(range(end - size, end)) for size, end in zip(sizes, accumulate(sizes), strict=True) if size]
+    """Bare punctuation is left out, as in the task's measure. The baseline would lose by linking it."""
+    chunks = [chunk.split() for chunk in re.findall(r"\[([^\[\]]*)\]", line)]
+    return [
+        list(range(end - len(chunk), end))
+        for chunk, end in zip(chunks, accumulate(map(len, chunks)), strict=True)
+        if "".join(chunk).strip(_PUNCTUATION)
+    ]
 
 
 def _chunk_links(pair: ChunkPair, block: str) -> Iterator[tuple[tuple[int, int], str]]:

@@ -90,7 +90,7 @@ def fit_phrases(pairs: Sequence[ChunkPair], networks: Networks) -> tuple[Network
         cells = list(zip(*phrases.all_cells, strict=True))
         own = phrases.features(*phrases.all_cells)
         names = np.array([RELATIONS.index(pair.links.get(cell, "none")) for cell in cells])
-        in_context = phrases.features_in_context(words, words.chances(networks), own)
+        in_context = phrases.features_in_context(words, words.anchored(words.chances(networks)), own)
         linking.append((in_context, names != RELATIONS.index("none")))
         shown = np.array([cell in pair.links for cell in cells]) | (
             random.random(len(cells)) < _UNLINKED_SHARE

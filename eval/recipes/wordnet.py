@@ -46,7 +46,7 @@ def extract(folder: Path) -> dict[str, np.ndarray]:
     }
     number = {synset: n for n, synset in enumerate(records)}
     members = [[_lemma(w) for w in fields[4 : 4 + 2 * int(fields[3], 16) : 2]] for fields in records.values()]
-    senses = defaultdict(list)
+    senses: dict[str, list[int]] = defaultdict(list)
     for tag, name in _FILES.items():
         for fields in _records(folder / f"index.{name}"):
             senses[_lemma(fields[0])] += [number[tag, at] for at in fields[-int(fields[2]) :][:_SENSES]]

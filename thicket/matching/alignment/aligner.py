@@ -101,7 +101,7 @@ def align(first: Thicket, second: Thicket) -> list[Link]:
     phrase_links: list[Link] = []
     for a, b in windows(first, second, taken):
         words = WordPairs(a, b)
-        chances = words.chances(networks) * ~taken[b.positions]
+        chances = words.anchored(words.chances(networks)) * ~taken[b.positions]
         found = _word_links(networks, words, chances)
         taken[[link.second[0] for link in found]] = True
         word_links += found

@@ -140,14 +140,19 @@ class PhrasePairs:
             ]
         )
 
+    def _covered(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each pair of phrases, the mean best score of the first one's words, and of the second one's."""
+        ours, theirs = self.ours, self.theirs
+        scores = scores[ours.members][:, theirs.members]
+        forth = (ours.total(theirs.best(scores).T * ours.weights) / ours.total(ours.weights)).T
+        return forth, theirs.total(ours.best(scores.T).T * theirs.weights) / theirs.total(theirs.weights)
+
     def features_in_context(self, words: WordPairs, chances: np.ndarray, own: np.ndarray) -> np.ndarray:
         """For all cells: `own` features, and how the phrases, their neighbours and their rivals align."""
         (rows, columns), ours, theirs = self.all_cells, self.ours, self.theirs
         features = [own]
         for scores in (chances, words.likeness):
-            scores = scores[ours.members][:, theirs.members]
-            forth = (ours.total(theirs.best(scores).T * ours.weights) / ours.total(ours.weights)).T
-            back = theirs.total(ours.best(scores.T).T * theirs.weights) / theirs.total(theirs.weights)
+            forth, back = self._covered(scores)
             both = (forth + back) / 2
             padded = np.pad(both, 1)
             features += [forth.ravel(), back.ravel(), *rivalry(both, rows, columns)]
@@ -179,6 +184,8 @@ class PhrasePairs:
         """The one-to-one (group, other group, relation, confidence) links."""
         own = self.features(*self.all_cells)
         linked = networks.phrases.chance(self.features_in_context(words, chances, own)).reshape(self.shape)
+        # The classifier has only seen single sentences, and doubts too much among a long text's many rivals.
+        linked = np.maximum(linked, np.minimum(*self._covered(chances)) ** 2)
         names, sureness = most_likely(self.relations(networks, *self.all_cells, own))
         names, confidence = names.reshape(self.shape), linked * sureness.reshape(self.shape)
         return [

@@ -68,6 +68,6 @@ def windows(first: Thicket, second: Thicket, taken: np.ndarray) -> Iterator[tupl
     ours, theirs = _profiles(first, stems), _profiles(second, stems).T.tocsr()
     starts, lengths = np.array([(sentence.start, len(sentence)) for sentence in sentences]).T
     for run in _runs(first):
-        free = np.add.reduceat(~taken, starts) / lengths
+        free = (np.add.reduceat(~taken, starts) / lengths) ** 0.25  # A few stray links rule no sentence out.
         cosines = ((ours[run[0] : run[-1] + 1] @ theirs).toarray() + 1e-6) * free
         yield sentence_words(first, run), sentence_words(second, _shortlist(cosines, lengths))

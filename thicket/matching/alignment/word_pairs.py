@@ -142,7 +142,7 @@ class WordPairs:
         for head, other in heads:
             if head >= 0 and other >= 0:
                 beside[head, other] = True
-        free = ~sure.any(1)[:, None] & ~sure.any(0)
+        free = np.outer(~sure.any(1), ~sure.any(0))
         rows, columns = np.nonzero((chances >= _POSSIBLE) | (beside & free))
         drifts = [expected[rows] - columns for expected in _drift(chances)]
         drifts += [expected[columns] - rows for expected in _drift(chances.T)]
@@ -165,6 +165,13 @@ class WordPairs:
         cells, features = self.first_features()
         cells, features = self.second_features(self.spread(cells, networks.first_pass.chance(features)))
         return self.spread(cells, networks.second_pass.chance(features))
+
+    def anchored(self, chances: np.ndarray) -> np.ndarray:
+        """Favour a content word that each text has just once. In a list, context alone slips a row."""
+        same = self.lexical[LEXICAL.form][self.a.terms][:, self.b.terms]
+        sole = (same * self.a.content[:, None] > 0) & (same.sum(1, keepdims=True) * same.sum(0) == 1)
+        rivals = np.logical_or.outer(sole.any(1), sole.any(0))
+        return np.where(sole, np.maximum(chances, 0.5), np.where(rivals, chances / 2, chances))
 
 
 def columns_of(features: list[np.ndarray]) -> np.ndarray:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from ...graph import ArcKind, Edge, Parse, Role, Thicket
 from .conflicts import Conflict
-from .content import content
+from .content import Content, content
 from .pieces import EdgePair, Match, Piece
 
 _BEFORE = (Role.SUBJECT, Role.NUMBER, Role.ATTRIBUTE, Role.NOMINAL)
+_REFERENCE = (ArcKind.COREFERENCE, ArcKind.SAME_ENTITY)
 _JOINTS = {Role.CONJUNCT: "and", Role.DISCOURSE: "…"}
 _KINDS = {
     "NOUN": "noun",
@@ -34,32 +35,40 @@ class CommonPhrase:
     kind: str  # By its head: noun, verb, adjective, adverb, number or other.
     words: tuple[tuple[int, int, float], ...]  # (first word, second word, similarity), in the first's order.
     edges: tuple[tuple[Edge, Edge], ...]
+    first: tuple[int, ...]  # Where it is said in the first text, pronouns included.
+    second: tuple[int, ...]
     first_text: str
     second_text: str
+    arcs: tuple[ArcKind, ...]  # The kinds that it crosses in either text. A thicket phrase has one or more.
     conflicts: tuple[Conflict, ...]
     weight: float  # The rarity of the first text's words and edges, less what the conflicts cost.
-
-    @property
-    def first(self) -> tuple[int, ...]:
-        """Its words in the first text, with any pronouns that stand for them."""
-        return _positions((word for word, _, _ in self.words), (edge for edge, _ in self.edges))
-
-    @property
-    def second(self) -> tuple[int, ...]:
-        return _positions((word for _, word, _ in self.words), (edge for _, edge in self.edges))
-
-    @property
-    def arcs(self) -> tuple[ArcKind, ...]:
-        """The kinds of arc that it crosses in either text. A thicket phrase has at least one."""
-        return tuple(sorted({edge.via for pair in self.edges for edge in pair if edge.via}))
 
     def __str__(self) -> str:
         kinds = dict.fromkeys(conflict.kind for conflict in self.conflicts)
         return f"{self.text} (conflict: {', '.join(kinds)})" if kinds else self.text
 
 
-def _positions(words: Iterable[int], edges: Iterable[Edge]) -> tuple[int, ...]:
-    return tuple(sorted({*words, *(word for e in edges for word in (e.head_mention, e.dependent_mention))}))
+def _whereabouts(
+    text: Content, words: Iterable[int], edges: list[Edge]
+) -> tuple[tuple[int, ...], set[ArcKind]]:
+    """Where a phrase is said, and the arcs that it needs.
+
+    A repeated noun's edges all hang on its first mention. A phrase that uses only a later one omits it.
+    """
+    places: dict[int, set[int]] = {word: set() for word in words}
+    for edge in edges:
+        places[edge.head].add(edge.head_mention)
+        places[edge.dependent].add(edge.dependent_mention)
+    for word, mentions in places.items():
+        if all(text.keys[mention] != text.keys[word] for mention in mentions):
+            mentions.add(word)
+    arcs = {
+        edge.via
+        for edge in edges
+        if edge.via
+        and (edge.via not in _REFERENCE or len(places[edge.head]) + len(places[edge.dependent]) > 2)
+    }
+    return tuple(sorted(set().union(*places.values()))), arcs
 
 
 def quotation(parse: Parse, words: Iterable[int], gap: int = _GAP) -> str:
@@ -130,13 +139,18 @@ def put_into_words(match: Match, piece: Piece) -> CommonPhrase:
         if head in below or not piece.edges
     ]
     edges = tuple((edge, other) for edge, other, _ in piece.edges)
+    first, our_arcs = _whereabouts(match.a, spellings, [edge for edge, _ in edges])
+    second, their_arcs = _whereabouts(match.b, (other for _, other in pairs), [edge for _, edge in edges])
     return CommonPhrase(
         text="; ".join(clauses),
         kind=_KINDS.get(match.a.parse.upos[heads[0]], "other"),
         words=tuple((*pair, piece.words[pair]) for pair in pairs),
         edges=edges,
-        first_text=quotation(match.a.parse, _positions(spellings, (edge for edge, _ in edges))),
-        second_text=quotation(match.b.parse, _positions((w for _, w in pairs), (edge for _, edge in edges))),
+        first=first,
+        second=second,
+        first_text=quotation(match.a.parse, first),
+        second_text=quotation(match.b.parse, second),
+        arcs=tuple(sorted(our_arcs | their_arcs)),
         conflicts=tuple(conflict for pair in pairs for conflict in match.conflicts[pair]),
         weight=piece.weight,
     )

@@ -73,7 +73,7 @@ class Conflicts:
         for (role, marker), fillers in ours.items():
             if rivals := theirs.get((role, marker)):
                 yield from self._different(fillers, rivals)
-            elif marker in OPPOSITE_MARKERS:
+            elif marker in OPPOSITE_MARKERS and marker not in ("with", "without"):  # Marked as negation.
                 rivals = theirs.get((role, OPPOSITE_MARKERS[marker]), [])
                 if self._any_same(fillers, rivals):
                     yield Conflict(
