@@ -44,6 +44,10 @@ class Wording:
             elif opener in ("who", "which", "that") and self.tree.relations[said[0]] == "nsubj":
                 said = said[1:]
         present = {*described, *said}
+        if described and self.parse.upos[described[-1]] == "PROPN":
+            # In "Ada, famous for her maps", the name outweighs an antecedent from further away.
+            possessives = (word for word in said if self.parse.forms[word] in ("his", "her"))
+            present.update(self.antecedents.get(word, word) for word in possessives)
         halves = [self._resolve(words, present) for words in (described, said) if words]
         return tuple(word for words, _ in halves for word in words), joint.join(text for _, text in halves)
 

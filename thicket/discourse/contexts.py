@@ -137,7 +137,7 @@ def _lists(tree: Tree, parts: list[_Node]) -> list[list[_Node]]:
 def _described(tree: Tree, clause: _Node, aside: _Node) -> _Node:
     """The noun phrase that a relative clause or an apposition describes."""
     earlier = [node for node in _descendants(clause) if node.end <= aside.start]
-    noun = _described_noun(tree, _whole(_Node(clause.start, aside.start, ITEM, earlier)), aside)
+    noun = _described_noun(tree, range(clause.start, aside.start), earlier, aside)
     if noun is None:
         return _Node(aside.start, aside.start, ITEM)
     start = max(clause.start, noun_phrase(tree, noun).start)
@@ -149,17 +149,27 @@ def _described(tree: Tree, clause: _Node, aside: _Node) -> _Node:
     return _nest(start, aside.start, [Constituent(node.start, node.end, node.kind) for node in earlier])
 
 
-def _described_noun(tree: Tree, before: Words, aside: _Node) -> int | None:
+def _described_noun(tree: Tree, before: range, earlier: list[_Node], aside: _Node) -> int | None:
     """The parser's choice where that proved the better on EWT's development split, else the nearest noun."""
     parse, head = tree.parse, tree.head_of(aside.start, aside.end)
+    personal = parse.lemmas[aside.start] in ("who", "whom", "whose")
+
+    def set_off(node: _Node) -> bool:
+        return parse.upos[node.start - 1] == "PUNCT"
+
     nouns = [word for word in before if parse.upos[word] in ("NOUN", "PROPN", "PRON", "NUM")]
+    # An aside that has ended is passed over, except for the name in "a map drawn by Ada, who...".
+    named = nouns and parse.upos[nouns[-1]] == "PROPN" and (personal or aside.kind == APPOSITION)
+    for node in earlier:
+        if node.kind != ITEM and (set_off(node) or not named):
+            nouns = [word for word in nouns if not node.start <= word < node.end]
     if not nouns:
         return None
-    restrictive = parse.upos[aside.start - 1] != "PUNCT" and parse.lemmas[aside.start] != "who"
-    if restrictive and tree.relations[head] in ("acl", "appos") and parse.heads[head] in nouns:
+    if (
+        not (set_off(aside) or personal)
+        and tree.relations[head] in ("acl", "appos")
+        and parse.heads[head] in nouns
+    ):
         return parse.heads[head]
-    return (
-        parse.heads[nouns[-1]]
-        if tree.relations[nouns[-1]] == "flat" and parse.heads[nouns[-1]] in nouns
-        else nouns[-1]
-    )
+    first_name = parse.heads[nouns[-1]]
+    return first_name if tree.relations[nouns[-1]] == "flat" and first_name in nouns else nouns[-1]
