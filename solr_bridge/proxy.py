@@ -98,7 +98,7 @@ class Proxy:
         except Exception as error:
             failure = _failure(error)
         report.give_way("bypassed" if failure.reason in _BYPASSES else "fallback", failure.reason)
-        if first_page and not wishes.order:
+        if first_page and report.outcome == "fallback" and not wishes.order:
             self._remember(key, None)
         response = self._render(search)
         if wishes.order and report.outcome == "fallback" and response.ok:

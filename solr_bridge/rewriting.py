@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from thicket.errors import ThicketError
 from thicket.limits import check_question
 
 from . import contexts
@@ -51,10 +50,10 @@ class Rewriter:
                 self._settings.patience if wishes.require else self._settings.deadline
             )
             asked = self._scorer.run(lambda: self._scorer.reranker.analyse(question), until)
-        except ThicketError:
+        except Exception:
             if wishes.require:  # Without its filter, the reply would be wrong and not just in another order.
                 raise
-            return search
+            return search  # Re-ranking will meet the same fault, and report it.
         if wishes.require:
             search = self._adding(search, "fq", contexts.all_together(asked, fields[wishes.require]))
         if wishes.prefer in fields:
@@ -84,7 +83,7 @@ class Rewriter:
 
     def _adding(self, search: Search, name: str, value: str) -> Search:
         """A parameter of ours would switch off the handler's default for it, so that is repeated."""
-        defaults = [] if search.every(name) else self._windows.handler_values(search, name)
+        defaults = [] if search.every(name) else self.values(search, name)
         return search.plus([(name, each) for each in (*defaults, value)])
 
 

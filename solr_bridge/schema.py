@@ -88,14 +88,13 @@ class Schema:
 
     def _fields(self, names: list[str] | None = None) -> dict[str, Field]:
         """The declared fields, or else those of `names` that are declared or match a dynamic field."""
-        queries = (
-            [{}] if names is None else [{"fl": ",".join(names[n : n + 50])} for n in range(0, len(names), 50)]
-        )
-        path, options = (
-            f"{self._collection}/schema/fields",
-            {"showDefaults": "true", "includeDynamic": "true"},
-        )
-        return {f["name"]: f for query in queries for f in self._solr.get(path, options | query)["fields"]}
+        queries: list[dict[str, str]] = [{}]
+        if names is not None:  # A few at a time, because they go in the URL.
+            lists = (names[start : start + 50] for start in range(0, len(names), 50))
+            queries = [{"fl": ",".join(each), "includeDynamic": "true"} for each in lists]
+        path = f"{self._collection}/schema/fields"
+        replies = (self._solr.get(path, {"showDefaults": "true", **query}) for query in queries)
+        return {field["name"]: field for reply in replies for field in reply["fields"]}
 
     def _names_in_use(self) -> set[str]:
         """Luke knows one core only, so ask a core of every shard."""

@@ -3,19 +3,24 @@
 import http.client
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl
 
 import pytest
 import requests
 
-from .servers import sidecar
+from solr_bridge.web import admission
+
+from .servers import sidecar, wait_until
 
 
 class Recorder(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"])).decode()
         self.server.seen.append((self.path, parse_qsl(body, keep_blank_values=True), self.headers))
+        if "slowly" in body:
+            self.server.release.wait(60)
         self.send_response(200)
         self.send_header("Set-Cookie", "session=first-client")
         self.end_headers()
@@ -29,6 +34,7 @@ class Recorder(BaseHTTPRequestHandler):
 def upstream():
     with ThreadingHTTPServer(("127.0.0.1", 0), Recorder) as server:
         server.url, server.seen = f"http://127.0.0.1:{server.server_port}/solr", []
+        server.release = threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.05]).start()
         yield server
         server.shutdown()
@@ -43,7 +49,9 @@ def address(upstream, reranker):
 @pytest.fixture
 def seen(upstream):
     upstream.seen.clear()
-    return upstream.seen
+    upstream.release.clear()
+    yield upstream.seen
+    upstream.release.set()
 
 
 @pytest.mark.parametrize(
@@ -163,3 +171,21 @@ def test_a_client_has_its_own_credentials_or_none(upstream, reranker, seen):
         requests.get(f"{address}/solr/faq/select?q=a")
     assert [headers["Authorization"] for _, _, headers in seen] == ["Bearer mine", None]
     assert [headers["Cookie"] for _, _, headers in seen] == [None, None]
+
+
+def test_a_solr_that_hangs_is_a_504(upstream, reranker, seen):
+    with sidecar(reranker, solr=upstream.url, fields=("text",), solr_timeout=0.1) as address:
+        response = requests.get(f"{address}/solr/faq/select?q=slowly")
+    assert (response.status_code, response.headers["X-Thicket"]) == (504, "failed")
+
+
+def test_a_full_worker_answers_429_and_still_answers_its_probes(address, upstream, seen, monkeypatch):
+    monkeypatch.setattr(admission, "REQUESTS", 2)
+    url = f"{address}/solr/faq/select?q=slowly"
+    with ThreadPoolExecutor() as clients:
+        held = [clients.submit(requests.get, url) for _ in range(2)]
+        wait_until(lambda: len(seen) == 2)
+        refused, alive = requests.get(url), requests.get(f"{address}/health")
+        upstream.release.set()
+    assert (refused.status_code, refused.headers["Retry-After"], alive.status_code) == (429, "1", 200)
+    assert all(response.result().ok for response in held)

@@ -160,7 +160,8 @@ def test_a_killed_run_loses_nothing_and_resumes(solr, collection):
         return "analysis" in solr.ask(f"{collection}/get", id=id_)["doc"]
 
     with subprocess.Popen([*COMMAND, *arguments(solr, collection, *TO_FIELD)], cwd=ROOT) as process:
-        wait_until(lambda: written("m0050"))
+        wait_until(lambda: process.poll() is not None or written("m0050"))
+        assert process.poll() is None
         process.kill()
     assert not written("m0799")
     solr.add(collection, [])

@@ -26,7 +26,7 @@ def page():
 
 def test_pasted_passages_by_keyboard_alone_with_markup_kept_as_text(page, reranker):
     markup = (
-        '<img src=x onerror="alert(1)"></span><script>alert(2)</script> The contractor missed the repair.'
+        'The contractor <img src=x onerror="alert(1)"></span><script>alert(2)</script> missed the repair.'
     )
     passages = [markup, *(entry["text"] for entry in FAQ[:6])]
     question = f"<b>{QUESTION}</b>"

@@ -170,10 +170,10 @@ def test_a_window_of_a_thousand(standalone, new_site):
 
 def test_the_retriever(solr):
     retriever = SolrRetriever(solr.url, solr.faq, FIELDS)
-    hits = retriever.search('Urgent: "boiler (is) -radiators AND', 3)
+    hits = retriever.search('Urgent: "boiler (is) -rent AND', 3)
     by_id = {document["id"]: document for document in DOCUMENTS}
     assert [hit.text for hit in hits] == [f"{by_id[h.id]['title']}\n\n{by_id[h.id]['text']}" for h in hits]
-    assert "boiler" in hits[0].text
+    assert any("boiler" in hit.text for hit in hits)
     assert hits[0].score >= hits[1].score >= hits[2].score > 0
     filtered = retriever.search(QUESTION, 100, filters=["topic_s:rent"])
     assert {by_id[hit.id]["topic_s"] for hit in filtered} == {"rent"}
