@@ -48,7 +48,7 @@ def _links(
                 yield ArcKind.SAME_ENTITY, number, bare[wording]
             elif whole is not None or (whole := _whole(parse, mentions, number)) is not None:
                 yield ArcKind.SUB_ENTITY, number, whole
-        if mention.kind == Kind.NOMINAL and not mention.determiner:
+        if mention.kind == Kind.NOMINAL and not mention.determiner and parse.upos[mention.head] == "NOUN":
             bare[wording] = number
         if earlier is None or mention.kind >= Kind.NAME or mentions[earlier].kind < Kind.NAME:
             latest[chains[number]] = number

@@ -36,7 +36,15 @@ _CONTRASTS = frozenset(
 )
 # WordNet files these under senses that are too rare or too far up for its hierarchy to reach.
 _ANY_ARTIFACT = frozenset("device machine unit appliance gadget thing item product equipment model".split())
-_ANY_SOFTWARE = frozenset("app application program software tool file document".split())
+_KINDS_OF = {
+    general: frozenset(kinds.split())
+    for generals, kinds in (
+        ("app application program software", "app program software browser editor game plugin script"),
+        ("file document", "spreadsheet pdf report invoice form letter photo image video log"),
+        ("vehicle", "car van truck bus bike motorbike motorcycle scooter"),
+    )
+    for general in generals.split()
+}
 
 
 def antecedent_candidates(parse: Parse, mentions: Sequence[Mention]) -> Iterator[tuple[int, list[Candidate]]]:
@@ -49,7 +57,9 @@ def antecedent_candidates(parse: Parse, mentions: Sequence[Mention]) -> Iterator
             found = [(other, Match.SAME_HEAD) for other in by_key[mention.key][: -_REPEATS - 1 : -1]]
             by_key[mention.key].append(number)
         else:
-            if kind <= Kind.ONE:
+            if kind == Kind.DEMONSTRATIVE:
+                found = []  # A bare "that" mostly refers to a clause.
+            elif kind <= Kind.ONE:
                 found = _agreeing(mention, mentions, things)
                 if kind == Kind.PRONOUN:
                     found += _following(parse, number, mentions)
@@ -77,11 +87,10 @@ def _agrees(pronoun: Mention, other: Mention) -> bool:
 
 def _agreeing(pronoun: Mention, mentions: Sequence[Mention], things: list[int]) -> list[Candidate]:
     found = []
-    most = _REPEATS if pronoun.kind == Kind.DEMONSTRATIVE else _PRONOUN_CANDIDATES
     for number in things[: -(_PERSON_WINDOW if pronoun.gender else _THING_WINDOW) : -1]:
         if _agrees(pronoun, mentions[number]):
             found.append((number, Match.AGREES))
-            if len(found) == most:
+            if len(found) == _PRONOUN_CANDIDATES:
                 break
     return found
 
@@ -176,7 +185,7 @@ def _described(mention: Mention, mentions: Sequence[Mention], things: list[int])
 def _is_generic_for(mention: Mention, other: Mention) -> bool:
     if mention.key in _ANY_ARTIFACT:
         return other.nature in ("artifact", "person or thing", "unknown")
-    return mention.key in _ANY_SOFTWARE and other.nature in ("communication", "unknown")
+    return other.key in _KINDS_OF.get(mention.key, ())
 
 
 @lru_cache(maxsize=20_000)

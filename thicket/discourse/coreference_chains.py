@@ -17,7 +17,7 @@ from .mentions import Kind, Mention
 NO_ANTECEDENT = (PAIR_VALUES - 1,) * PAIR_FEATURES  # The pair features of a mention with itself.
 _OFFSETS = np.arange(PAIR_FEATURES) * PAIR_VALUES
 _BLOCK = 128  # Mentions scored at once, which bounds memory.
-_NEGLIGIBLE, _CONFIDENCE = 0.02, 0.35  # Ours, chosen on the development sets.
+_NEGLIGIBLE, _CONFIDENCE = 0.02, 0.4  # Ours, chosen on the development sets.
 
 
 class Choice(NamedTuple):
@@ -98,18 +98,21 @@ def resolve(parse: Parse, mentions: Sequence[Mention]) -> Resolution:
         shares = iter(_ranker().shares(block, features))
         for number, candidates, _ in block:
             alone, mention = next(shares), mentions[number]
-            votes: dict[Chain, float] = {}
-            for (other, _), share in zip(candidates, shares, strict=False):
-                votes[chains[other]] = votes.get(chains[other], 0.0) + share
-            fitting = [
-                c for c, share in votes.items() if share > _NEGLIGIBLE and _fits(parse, mentions, mention, c)
-            ]
-            best = max(fitting, key=votes.__getitem__, default=None)
-            if best is None or votes[best] < _CONFIDENCE * (alone + sum(votes[chain] for chain in fitting)):
-                continue
+            weighed = [(other, next(shares)) for other, _ in candidates]
             if mention.kind == Kind.ONE and (mention.determiner != "this" or mention.words):
-                resolution.kinds[number] = next(other for other, _ in candidates if chains[other] is best)
-            elif best is not chains[number]:
+                # "A new one" is a new thing, but it always borrows a noun.
+                nouns = [(share, other) for other, share in weighed if mentions[other].kind == Kind.NOMINAL]
+                if nouns and 2 * max(nouns)[0] > sum(share for share, _ in nouns):
+                    resolution.kinds[number] = max(nouns)[1]
+                continue
+            votes: dict[Chain, float] = {}
+            for other, share in weighed:
+                votes[chains[other]] = votes.get(chains[other], 0.0) + share
+            fitting = [c for c in votes if votes[c] > _NEGLIGIBLE and _fits(parse, mentions, mention, c)]
+            best = max(fitting, key=votes.__getitem__, default=chains[number])
+            if best is not chains[number] and votes[best] >= _CONFIDENCE * (
+                alone + sum(votes[c] for c in fitting)
+            ):
                 _merge(chains, best, chains[number])
     return resolution
 

@@ -8,16 +8,25 @@ from ..graph import Parse
 from .coreference_candidates import Match
 from .mentions import Kind, Mention
 
-PAIR_FEATURES = 9
+PAIR_FEATURES = 11
 PAIR_VALUES = 16  # Each pair feature is a number below this.
 _FAR = 256
 _BUCKETS = [n if n < 5 else min((n * n).bit_length(), 14) for n in range(_FAR + 1)]
+_HIGHEST = 6
+_BRANCHES = {
+    relation: number
+    for number, relation in enumerate(
+        "nsubj obj obl nmod nmod:poss conj advcl ccomp xcomp acl acl:relcl parataxis appos".split(), 2
+    )
+}
 _CLAUSES = frozenset("ccomp xcomp csubj advcl".split())
 
 
 class Features:
     def __init__(self, parse: Parse, mentions: Sequence[Mention]) -> None:
         self._parse, self._mentions = parse, mentions
+        self._climbed = -1
+        self._above: dict[int, tuple[int, int]] = {}
         self._totals = Counter(mention.key for mention in mentions)
         seen: dict[str, int] = {}
         self._repeats, self._places = [], []
@@ -59,10 +68,10 @@ class Features:
             heavy = next((c for c in beside if c > governor and parse.deprels[c] in _CLAUSES), -1)
             opener = parse.lemmas[parse.children[heavy][0]] if heavy >= 0 and parse.children[heavy] else ""
             words = (
-                f"governs {parse.lemmas[governor] if governor >= 0 else ''}",
+                f"governor's tag {parse.xpos[governor] if governor >= 0 else ''}",
                 f"frame {parse.upos[governor] if governor >= 0 else ''} {parse.deprels[heavy] if heavy >= 0 else ''}",
                 f"opener {opener}",
-                f"next {parse.xpos[head + 1] if head + 1 < len(parse) else ''}",
+                f"after {parse.lemmas[head - 1] if head else ''}",
             )
         else:
             form = mention.determiner
@@ -80,6 +89,9 @@ class Features:
             f"relation {relation} {predicate}",
             f"clause {relation[:4]} {clause}",
             f"case {case}",
+            f"before {parse.xpos[mention.start - 1] if mention.start else ''}",
+            f"next {parse.xpos[mention.end] if mention.end < len(parse) else ''}",
+            f"governs {relation[:4]} {parse.lemmas[governor] if governor >= 0 else ''}",
             f"place {min(self._places[number], 6)} {self._quoted[head]}",
             *words,
         )
@@ -90,8 +102,10 @@ class Features:
         sentence, other_sentence = parse.sentence_of[head], parse.sentence_of[antecedent]
         governor, other_governor = parse.heads[head], parse.heads[antecedent]
         if sentence == other_sentence:
-            setting = 4 + self._command(mention, other)
+            rise, fall, branch = self._path(head, antecedent)
+            setting = 4 + rise
         else:
+            fall = branch = 0
             setting = (self._paragraphs[sentence] != self._paragraphs[other_sentence]) + 2 * (
                 self._questions[sentence] != self._questions[other_sentence]
             )
@@ -109,6 +123,8 @@ class Features:
             rank if match != Match.FOLLOWS else 0,
             match + 7 * (mention.plural != other.plural),
             setting,
+            fall + 7 * (head < other.end and antecedent < head),
+            branch,
             wording,
             (parse.deprels[head] == parse.deprels[antecedent])
             + 2 * (parse.lemmas[governor] == parse.lemmas[other_governor])
@@ -118,16 +134,18 @@ class Features:
             + 4 * (mention.kind == other.kind),
         )
 
-    def _command(self, mention: Mention, other: Mention) -> int:
-        """Where the candidate stands in the tree: binding theory cares about this."""
+    def _path(self, head: int, antecedent: int) -> tuple[int, int, int]:
+        """Steps up from each word to where they meet, and the branch that holds the first; binding turns on this."""
         heads = self._parse.heads
-        word, theirs = mention.head, heads[other.head]
-        for steps in range(4):
-            word = heads[word]
-            if word < 0:
+        if self._climbed != head:
+            self._climbed, self._above = head, {}
+            word = head
+            while heads[word] >= 0 and len(self._above) < _HIGHEST:
+                self._above[heads[word]] = len(self._above) + 1, _BRANCHES.get(self._parse.deprels[word], 1)
+                word = heads[word]
+        for steps in range(_HIGHEST):
+            if antecedent in self._above:
+                return steps, *self._above[antecedent]
+            if (antecedent := heads[antecedent]) < 0:
                 break
-            if word == other.head:
-                return 1 + (mention.head < other.end)
-            if word == theirs:
-                return 3 + steps
-        return 0
+        return _HIGHEST, 0, 0

@@ -16,7 +16,7 @@ _PERIODS = frozenset(
 )
 _ANCHORS = frozenset("last next this every ago".split())
 _CLOCK_OR_DATE = re.compile(r"(?:1[0-9]|20)\d\ds?|\d\d?:\d\d\w*|\d\d?[ap]m|\d{1,4}([-/])\d\d?\1\d{1,4}")
-_TITLES = frozenset("mr mrs ms miss dr prof professor president senator sir justice judge".split())
+_TITLES = frozenset("mr mrs ms miss dear dr prof professor president senator sir justice judge".split())
 _LINKS = frozenset(["of", "&", "-", "de", "the", "for"])
 _INSTITUTIONS = frozenset(
     """university college school institute department ministry bank museum church court house bureau board
@@ -59,7 +59,7 @@ def _mark_number(parse: Parse, word: int, marks: list[int]) -> None:
         for near in range(max(word - 1, 0), min(word + 2, len(parse)))
     ):
         marks[word] = Mark.TIME.value
-    elif parse.upos[word] == "NUM":
+    elif parse.upos[word] == "NUM" and (counts or parse.lemmas[word] != "one"):
         marks[word] = Mark.QUANTITY.value
 
 

@@ -75,6 +75,13 @@ _PARTS = frozenset(
     hose cord cable port socket lens blade drum wheel tyre tire brake pedal hinge nozzle seal valve firmware
     strap zip""".split()
 )
+# Businesses that WordNet knows first as buildings, and that people call "they".
+_BUSINESSES = frozenset(
+    "airline bank clinic garage gym hospital hotel lab restaurant shop store support".split()
+)
+_NATURE_OF = dict.fromkeys(_PARTS, "part") | dict.fromkeys(_BUSINESSES, "group")
+_WEATHER = frozenset("rain raining snow snowing drizzle hail sunny cloudy windy foggy rainy".split())
+_EXTRAPOSED = frozenset("csubj csubj:pass ccomp xcomp advcl advcl:relcl".split())
 _NOUN_TAGS = ("NOUN", "PROPN", "NUM")
 _STOP_WORDS = frozenset("of the and for & -".split())
 _PARTS_OF_PHRASES = frozenset(
@@ -130,6 +137,8 @@ def find_mentions(parse: Parse, marks: Sequence[int]) -> list[Mention]:
 
 def _pronoun(parse: Parse, word: int) -> Mention | None:
     form = parse.forms[word].lower()
+    if form == "it" and _is_expletive(parse, word):
+        return None
     if key := PRONOUNS.get(form):
         kind = Kind.SPEAKER if key in ("i", "we", "you") else Kind.PRONOUN
         return Mention(
@@ -142,6 +151,21 @@ def _pronoun(parse: Parse, word: int) -> Mention | None:
     ):
         return Mention(word, word, word + 1, Kind.DEMONSTRATIVE, form, form.endswith("se"), "this")
     return None
+
+
+def _is_expletive(parse: Parse, word: int) -> bool:
+    """The plain cases. The ranker can still find that another "it" has no antecedent."""
+    head = parse.heads[word]
+    if parse.deprels[word] == "expl":
+        return any(parse.deprels[child] in _EXTRAPOSED for child in parse.children[head] if child > word)
+    if parse.deprels[word] != "nsubj":
+        return False
+    if parse.lemmas[head] in ("seem", "appear", "turn"):
+        return any(parse.deprels[child] == "ccomp" for child in parse.children[head])
+    if parse.lemmas[head] in ("take", "cost"):  # "How long does it take to renew a visa"
+        clauses = (child for child in parse.children[head] if parse.deprels[child] in _EXTRAPOSED)
+        return any(parse.xpos[clause] == "VB" and clause > head for clause in clauses)
+    return parse.lemmas[head] in _WEATHER
 
 
 def _name(parse: Parse, mention: Mention, name: range, mark: int, genders: dict[str, str]) -> None:
@@ -196,7 +220,7 @@ def _extents(parse: Parse) -> tuple[list[int], list[int]]:
 def _phrase(parse: Parse, head: int, extents: tuple[list[int], list[int]]) -> Mention:
     lemma, (firsts, lasts) = parse.lemmas[head], extents
     plural = parse.xpos[head] in ("NNS", "NNPS") or lemma == "people"
-    nature = "part" if lemma in _PARTS else noun_classes().get(lemma, "unknown")
+    nature = _NATURE_OF.get(lemma) or noun_classes().get(lemma, "unknown")
     mention = Mention(head, head, head + 1, Kind.NOMINAL, lemma, plural, nature, _GENDERS.get(lemma, ""))
     before, after, listed = [], [], False
     for child in parse.children[head]:
@@ -222,7 +246,8 @@ def _phrase(parse: Parse, head: int, extents: tuple[list[int], list[int]]) -> Me
             mention.complement = parse.lemmas[child]
     mention.end = _trimmed(parse, head, mention.end)
     mention.words = (*before, *after)
-    if lemma == "one" and not mention.complement and mention.determiner not in ("", "no"):
+    stands_in = mention.determiner not in ("", "no") or parse.deprels[head] == "obj"
+    if lemma == "one" and stands_in and not mention.complement:
         mention.kind = Kind.ONE
     return mention
 

@@ -22,6 +22,11 @@ class Ask(NamedTuple):
 
 
 WH_WORDS = frozenset("what which who whom whose where when why how".split())
+# Words that can introduce an embedded question: "not sure if", "tell me how".
+EMBEDDING = frozenset(
+    """know wonder ask tell sure unsure curious see check advise confirm explain out idea suggestion question
+    what""".split()
+)
 _AUXILIARIES = frozenset(
     """am is are was were do does did have has had can could may might must shall should will would ca wo
     's ’s 're ’re dont doesnt didnt isnt arent cant cannot wont""".split()
@@ -59,10 +64,10 @@ _ASKING_VERBS = (
     "advise|advice|help|tell|explain|suggest|recommend|clarify|confirm|guide|share|describe|specify"
 )
 _REQUEST = re.compile(
-    rf"""\b(?:please|pls|plz|kindly)\ (?:,\ )?(?:{_ASKING_VERBS}|let\ (?:me|us)\ know|(?:give|send|show|find|get)\ (?:me|us)|provide)\b
+    rf"""\b(?:please|pls|plz|kindly)\ (?:,\ |do\ )?(?:{_ASKING_VERBS}|let\ (?:me|us)\ know|(?:give|send|show|find|get)\ (?:me|us)|provide)\b
     | (?:^|(?<=[,;:.-]\ ))(?:(?:so|and|but|just|also|now)\ )?
       (?:(?:tell|help|show|give|find|get|send)\ (?:me|us)|let\ (?:me|us)\ know|explain|describe|suggest|recommend|define)\b
-    | \bhelp\ (?:me\ )?(?:,\ )?(?:please|pls|plz)\b""",
+    | \b(?:help|advice)\ (?:me\ )?(?:,\ )?(?:please|pls|plz)\b""",
     re.VERBOSE,
 )
 
