@@ -2,11 +2,12 @@
 
 from thicket.cli import console
 
+from .bench.command import bench
 from .components.command import components
 from .relevance.commands import compare, run, train
 
 app = console.new_app("Measure whether re-ranking by parse thicket helps on your own questions.")
-for command in (run, compare, train, components):
+for command in (run, compare, train, components, bench):
     app.command()(command)
 
 

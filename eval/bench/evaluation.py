@@ -1,4 +1,4 @@
-"""Time and memory of a whole evaluation, once indexed. Run: python -m thicket_eval.bench.evaluation DATASET"""
+"""Time and memory of an evaluation, once indexed. Run: python -m thicket_eval.bench.evaluation DATASET"""
 
 import json
 import re

@@ -55,7 +55,7 @@ def find_dataset(
         raise InputError(f"{name} holds no qrels/SPLIT.tsv or judgments.csv. Name the file with --qrels.")
     candidates = data_files(folder / "candidates").get(split or "")
     return Dataset(
-        " ".join(filter(None, (folder.resolve().name, split))),
+        " ".join(filter(None, (folder.resolve().name, "(model-labelled)" if folder == EXAMPLE else split))),
         corpus or _file(files, "corpus", "collection"),
         queries or _file(files, "queries", "questions", "topics") or qrels,
         qrels,

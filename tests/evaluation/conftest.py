@@ -3,7 +3,6 @@ import sys
 from typing import NamedTuple
 
 import pytest
-
 from thicket_eval.cli import main
 
 PASSAGES = {

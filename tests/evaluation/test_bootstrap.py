@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from scipy import stats
-
 from thicket_eval.bootstrap import holm, paired_bootstrap, stratified_bootstrap
 
 

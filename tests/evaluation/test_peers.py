@@ -2,9 +2,9 @@ import re
 import sys
 
 import pytest
+from thicket_eval.peers import BiEncoderPeer, CrossEncoderPeer
 
 from thicket import ModelError
-from thicket_eval.peers import BiEncoderPeer, CrossEncoderPeer
 
 from .conftest import PASSAGES, QUESTIONS
 

@@ -2,14 +2,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
-from thicket import Reranker, Weights
-from thicket.ranking.weights import default_weights
 from thicket_eval.fitting import SIGNS
 from thicket_eval.relevance.commands.train import DEFAULT_STRENGTH
 from thicket_eval.relevance.measures import per_question
 from thicket_eval.relevance.task import Candidates, Task
 from thicket_eval.relevance.training import folds, ranking, train_weights
+
+from thicket import Reranker, Weights
+from thicket.ranking.weights import default_weights
 
 PRIOR = default_weights(encoder=False)
 

@@ -10,7 +10,8 @@ QRELS = {
     "beir.tsv": "query-id\tcorpus-id\tscore\n01\ta\t1\n01\t007\t0\n2\ta\t1\n",
     "words.tsv": "Query Id\tDoc Id\tGrade\n01\ta\t1.0\n01\t007\t0\n2\ta\t1\n2\ta\t1\n",
     "bare.csv": "01,a,1\n01,007,0\n2,a,1\n",
-    "sheet.csv": "\ufeffMay;;\r\nRelevant?;Passage ID;Question ID\r\nYes;a;01\r\nno;007;01\r\n;b;2\r\nTRUE;a;2\r\n",
+    "sheet.csv": "\ufeffMay;;\r\nRelevant?;Passage ID;Question ID\r\n"
+    "Yes;a;01\r\nno;007;01\r\n;b;2\r\nTRUE;a;2\r\n",
     "nested.json": '{"01": {"a": 1, "007": 0}, "2": {"a": 1}}',
     "lines.jsonl": '{"qid": "01", "docno": "a", "label": 1}\n{"label": false, "qid": "01", "docno": "007"}\n'
     '{"qid": 2, "docno": "a", "label": true}',

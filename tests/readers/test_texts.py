@@ -110,7 +110,8 @@ def test_a_beir_folder(file, tmp_path):
 
 
 def test_trec_topics_old_and_new(file):
-    old = "<top>\n<num> Number: 051\n<title> Topic: Lift faults\n<desc> Description:\nIs 1 < 2\nsafe?\n<narr> No.\n</top>"
+    old = "<top>\n<num> Number: 051\n<title> Topic: Lift faults\n"
+    old += "<desc> Description:\nIs 1 < 2\nsafe?\n<narr> No.\n</top>"
     new = (
         '<topics><topic number="7"><query>damp &amp; mould</query><narrative>No.</narrative></topic></topics>'
     )

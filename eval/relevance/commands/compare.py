@@ -77,7 +77,8 @@ def compare(
         gaps += unjoined("no_length", judgments, questions)
     passages = {}
     if corpus:
-        listed = {passage: None for run in (judgments, *named.values()) for q in run for passage in run[q]}
+        listed = {passage: None for grades in judgments.values() for passage in grades}
+        listed |= {passage: None for run in named.values() for scores in run.values() for passage in scores}
         passages = {passage: text for passage, text in inputs.read_corpus() if passage in listed}
         gaps += unjoined("no_passage_text", listed, passages)
     reports = Reports(as_json, csv, html, output)

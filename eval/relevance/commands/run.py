@@ -134,12 +134,12 @@ def _peers(cross_encoders: Sequence[str], bi_encoders: Sequence[str], device: st
     from ...peers import BiEncoderPeer, CrossEncoderPeer
     from ..systems import peer_system
 
-    peers = [CrossEncoderPeer(name, device=device) for name in dict.fromkeys(cross_encoders)]
-    others = [BiEncoderPeer(name, device=device) for name in dict.fromkeys(bi_encoders)]
-    names = [f"cross:{peer.name}" for peer in peers] + [f"bi:{peer.name}" for peer in others]
-    short = [re.sub(r":.*/(?=.)", ":", name) for name in names]
-    names = short if len(set(short)) == len(short) else names
-    return list(map(peer_system, names, (*peers, *others)))
+    peers: dict[str, CrossEncoderPeer | BiEncoderPeer] = {
+        **{f"cross:{name}": CrossEncoderPeer(name, device=device) for name in cross_encoders},
+        **{f"bi:{name}": BiEncoderPeer(name, device=device) for name in bi_encoders},
+    }
+    short = {re.sub(r":.*/(?=.)", ":", name): peer for name, peer in peers.items()}
+    return [peer_system(*named) for named in (short if len(short) == len(peers) else peers).items()]
 
 
 def _explanation(reranker: "Reranker", question: str, passage: str) -> str:

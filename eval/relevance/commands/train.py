@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..comparison import Comparison
 
 DEFAULT_STRENGTH = 0.3
+_USUAL_OUTPUT = Path("weights.json")
 
 Output = Annotated[Path | None, flags.option("Training", "output", "FILE", "Where to write: weights.json.")]
 Strength = Annotated[
@@ -71,8 +72,9 @@ def train(
     from ..report.files import Reports, check_writable
     from ..training import corpus_rarity, gather, teaching_questions, train_weights
 
-    if output is None and (output := Path("weights.json")).exists():
-        raise InputError(f"{output} exists. To replace it, give --output {output}.")
+    if output is None and _USUAL_OUTPUT.exists():
+        raise InputError(f"{_USUAL_OUTPUT} exists. To replace it, give --output {_USUAL_OUTPUT}.")
+    output = output or _USUAL_OUTPUT
     check_writable(output)
     measures = check_measures(measures)
     reranker = Reranker(store=store, parser=parser, encoder=encoder, weights=weights, device=device)

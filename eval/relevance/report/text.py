@@ -39,12 +39,13 @@ def tables(comparison: Comparison) -> list[Table]:
             ["System", *comparison.measures, *(["Median ms", "p95 ms"] if timed else [])],
             [[row.name, *_means(row), *(_times(row) if timed else [])] for row in rows],
         ),
-        Table(
-            f"{measure} against {rows[0].name}, with 95% intervals",
-            ["System", "Interval", "Change", "Its interval", "p (Holm)", "Wins", "Ties", "Losses"],
-            [_against_baseline(row, measure) for row in rows],
-        ),
     ]
+    against = [_against_baseline(row, measure) for row in rows]
+    if len(rows) > 1:
+        header = ["System", "Interval", "Change", "Its interval", "p (Holm)", "Wins", "Ties", "Losses"]
+        found.append(Table(f"{measure} against {rows[0].name}, with 95% intervals", header, against))
+    else:
+        found.append(Table(measure, ["System", "95% interval"], [against[0][:2]]))
     if comparison.bands:
         bands = [
             [band.words, f"{band.questions:,}", *(f"{mean:.4f}" for mean in band.means.values())]
