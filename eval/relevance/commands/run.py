@@ -91,7 +91,8 @@ def run(
         method: Reranker(store=store, method=method, device=device, **model)
         for method in methods or ["thicket"]
     }
-    task = Inputs.from_options(context.params).load()
+    with progress("Running the first stage"):
+        task = Inputs.from_options(context.params).load()
     reports = Reports(as_json, csv, html, output)
     reports.prepare()
     peers = _peers(cross_encoders or [], bi_encoders or [], device)

@@ -79,7 +79,8 @@ def train(
     measures = check_measures(measures)
     reranker = Reranker(store=store, parser=parser, encoder=encoder, weights=weights, device=device)
     inputs = Inputs.from_options(context.params | {"usual_splits": ("train",)})
-    task = inputs.load()
+    with progress("Running the first stage"):
+        task = inputs.load()
     teaching_questions(task)
     if store:
         index_candidates(task, reranker)
