@@ -26,14 +26,15 @@ TO_KETTLE, TO_TOASTER = Arc(ArcKind.COREFERENCE, 6, 1), Arc(ArcKind.COREFERENCE,
 MARKUP = '<img src=x onerror="alert(1)"></svg></style>[bold]&amp;'
 CONTROLS = "\x1b[31m\x00\x9b\u202e\ud800\uffff"
 LONG_PASSAGE = (
-    "The Ridgeline tent comes with a groundsheet and ten aluminium pegs. It is fully waterproof, and it weighs "
-    "just under two kilos when the poles are left at home. Although the fabric is thin, our testers slept "
-    "through three nights of heavy rain without a single leak. Maria Okafor, who led the test, said that the "
-    "porch was large enough for two rucksacks, a stove and a wet dog. She asked the maker whether the zips "
-    "could be replaced. The maker replied that they are covered for five years. The tent's inner door does not "
-    "open from the outside, because its toggle sits behind the mesh. If you camp in winter, you should buy the "
-    "heavier poles, which resist strong wind and wet snow far better than the standard ones that are supplied "
-    "in the bag. The groundsheet is not sold separately. Delivery takes three working days."
+    "The Ridgeline tent comes with a groundsheet and ten aluminium pegs. It is fully waterproof, and it "
+    "weighs just under two kilos when the poles are left at home. Although the fabric is thin, our testers "
+    "slept through three nights of heavy rain without a single leak. Maria Okafor, who led the test, said "
+    "that the porch was large enough for two rucksacks, a stove and a wet dog. She asked the maker whether "
+    "the zips could be replaced. The maker replied that they are covered for five years. The tent's inner "
+    "door does not open from the outside, because its toggle sits behind the mesh. If you camp in winter, "
+    "you should buy the heavier poles, which resist strong wind and wet snow far better than the standard "
+    "ones that are supplied in the bag. The groundsheet is not sold separately. Delivery takes three "
+    "working days."
 )
 
 

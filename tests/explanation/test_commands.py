@@ -14,7 +14,9 @@ from thicket.syntax.conllu import from_conllu
 
 from .examples import CONTROLS, MARKUP
 
-TEXT = "Hello! Anna bought a kettle in Paris, but it does not whistle. She asked the shop. Who can repair it?"
+TEXT = (
+    "Hello! Maria bought a kettle in Paris, but it does not whistle. She asked the shop. Who can repair it?"
+)
 EXPLAIN = "explain", "--encoder", "none"
 
 
@@ -34,7 +36,7 @@ def test_parse_shows_every_layer(reranker):
     assert {"coreference", "rhetoric"} <= {arc["kind"] for arc in layers["arcs"]}
     assert {"greets", "states", "asks"} == {unit["function"] for unit in layers["units"]}
     assert "ask" in [action["verb"] for action in layers["actions"]]
-    assert any("Anna asked the shop" in context["text"] for context in layers["contexts"])
+    assert any("Maria asked the shop" in context["text"] for context in layers["contexts"])
     assert layers["answer_type"] == "person"
 
 

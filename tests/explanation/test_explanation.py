@@ -86,10 +86,27 @@ def test_a_property_of_another_thing_is_unlinked():
     assert constraint.note == "the passage ties “whistles” to “toaster”"
 
 
+def test_a_compound_is_not_named_as_the_other_thing():
+    question = thicket("neighbour/NN/3/nmod:poss 's/POS/1/case kettle/NN/0/root")
+    passage = thicket(
+        "Neighbours=neighbour/NNS/2/nsubj buy/VBP/0/root steel/NN/4/compound kettles=kettle/NNS/2/obj"
+    )
+    (constraint,) = explained(question, passage).unmet
+    assert constraint.note == "the passage has both, but does not tie them together"
+
+
 def test_a_loose_rhetorical_match_does_not_hide_that_the_property_is_another_things():
     explanation = explained(thicket(WHICH_KETTLE), thicket(KETTLE_BY_TOASTER, IT_WHISTLES, arcs=[TO_TOASTER]))
     assert [(bridge.kind, bridge.label) for bridge in explanation.bridges] == [("rhetoric", "elaboration")]
     assert [constraint.reason for constraint in explanation.unmet] == ["unlinked"]
+    assert explanation.phrases[0].relation == "intersects"
+
+
+def test_a_rhetorical_arc_does_not_weld_two_phrases_together():
+    text = thicket("Kettles=kettle/NNS/2/nsubj whistle/VBP/0/root", "Bread/NN/2/nsubj rises=rise/VBZ/0/root")
+    explanation, subgraph = explained(text, text), common_subgraph(text, text)
+    assert {phrase.text for phrase in explanation.phrases[:2]} == {"kettles whistle", "bread rise"}
+    assert sum(len(phrase.links) for phrase in explanation.phrases) == len(subgraph.edges) > 2
 
 
 def test_missing_words_are_grouped_and_told_once():

@@ -32,7 +32,7 @@ def test_an_absent_framework_names_its_extra():
 
 def test_another_failed_import_is_not_hidden():
     with (
-        pytest.raises(ModuleNotFoundError, match="^No module named 'its_dependency'$"),
+        pytest.raises(ModuleNotFoundError, match=r"^No module named 'its_dependency'$"),
         needs("framework", extra="x"),
     ):
         import its_dependency  # noqa: F401

@@ -24,10 +24,11 @@ def test_reorders_and_keeps_id_and_metadata(reranker):
     assert given == documents()
 
 
-def test_runs_in_a_pipeline_that_was_saved_and_loaded(tmp_path):
+def test_runs_in_a_pipeline_that_was_saved_and_loaded(tmp_path, monkeypatch):
+    monkeypatch.setenv("HAYSTACK_DESERIALIZATION_ALLOWLIST", "thicket.integrations.haystack")
     pipeline = Pipeline()
     pipeline.add_component("ranker", ThicketRanker(encoder="none", store=tmp_path, top_k=1, explain=True))
-    loaded = Pipeline.loads(pipeline.dumps(), allowed_modules=["thicket.integrations.haystack"])
+    loaded = Pipeline.loads(pipeline.dumps())
     store = InMemoryDocumentStore()
     store.write_documents(documents())
     loaded.add_component("retriever", InMemoryBM25Retriever(store))

@@ -82,6 +82,6 @@ def _draw_words(drawing: Element, rows: Rows, row: Row, trace: Trace) -> None:
         tint, weight = (INK, "bold") if marked else (MUTED, None)
         svg.label(group, tag_line(trace.thicket, word), (x, y + 17), TAG_SIZE, tint, font_weight=weight)
         if word in trace.linked:
-            corner = x + width / 2 - 1, y - 9
+            corner = x + width / 2 + 1, y - 10
             svg.add(group, "circle", cx=corner[0], cy=corner[1], r=6, fill=LINKED)
             svg.label(group, str(trace.phrase_of[word]), corner, 8, PAPER, font_weight="bold")

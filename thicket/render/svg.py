@@ -34,7 +34,7 @@ def shortened(text: str, characters: int) -> str:
     return text if len(text) <= characters else text[: characters - 1] + "…"
 
 
-def add(parent: Element, tag: str, content: str | None = None, **attributes: object) -> Element:
+def add(parent: Element, tag: str, content: str | None = None, /, **attributes: object) -> Element:
     """Attribute names are written with `_` for `-`; None leaves one out."""
     values = {
         name.rstrip("_").replace("_", "-"): f"{value:.1f}" if isinstance(value, float) else str(value)

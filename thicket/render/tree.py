@@ -42,6 +42,19 @@ def _wrapped(parse: Parse, unit: Unit) -> Iterator[list[tuple[int, str]]]:
     yield line
 
 
+def _draw_branches(branches: Element, units: Sequence[Unit], places: dict[int, svg.Point]) -> None:
+    lines, columns = {number: line for line, number in enumerate(places)}, [x for x, _ in places.values()]
+    for number, (x, y) in places.items():
+        if (parent := units[number].parent) not in places:
+            continue
+        (trunk, top), (first, last) = places[parent], sorted((lines[number], lines[parent]))
+        if min(columns[first + 1 : last], default=x) > trunk:
+            svg.wire(branches, [(trunk, top), (trunk, y), (x, y)])
+        else:  # It passes a unit that is no descendant, and must not seem to hang from that one.
+            detour = [(trunk, top), (trunk - 8, top), (trunk - 8, y), (x, y)]
+            svg.wire(branches, detour, stroke_dasharray="3 2")
+
+
 def discourse_tree(trace: Trace, sentences: Sequence[int]) -> tuple[Element, float, float]:
     """The drawing, its width and its height, for the units of these sentences."""
     parse, units, wanted = trace.thicket.parse, trace.thicket.units, set(sentences)
@@ -70,7 +83,5 @@ def discourse_tree(trace: Trace, sentences: Sequence[int]) -> tuple[Element, flo
         if unit.function != Function.STATES:
             svg.add(text, "tspan", unit.function.name, dx=10, font_size=LABEL_SIZE, fill=MUTED)
         y += 4
-    for number, (x, level) in places.items():
-        if parent := places.get(units[number].parent):
-            svg.wire(branches, [parent, (parent[0], level), (x, level)])
+    _draw_branches(branches, units, places)
     return drawing, width, y - LEADING / 2

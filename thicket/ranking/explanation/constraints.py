@@ -10,12 +10,13 @@ from .records import Constraint, Span
 
 # Ours: words for the act of asking, and fillers, which no answer is expected to repeat.
 _FRAMING = frozenset(
-    """able advice advise answer anybody anyone anything appreciate ask etc everything example exist get go guy
-    happen help hope idea kind know like look lot need other please question recommend say see seek seem
+    """able advice advise answer anybody anyone anything appreciate ask etc everything example exist get go
+    guy happen help hope idea kind know like look lot need other please question recommend say see seek seem
     something sort suggest suggestion sure tell thing think thought try want way wonder""".split()
 )
 _COMMON_ADVERB = 0.5  # Below this rarity an adverb is filler, as "just" and "really" are.
 _LOOSE = (Role.CONJUNCT, Role.CLAUSE, Role.DISCOURSE)
+_SAME_NAME = ("compound", "flat")  # "Washing" is part of what the machine is called, not another thing.
 # In these the head is said of the dependent; in the others, the reverse.
 _OF_HEAD = (Role.SUBJECT, Role.OBJECT, Role.OBLIQUE, Role.NOMINAL)
 
@@ -125,7 +126,7 @@ class Shortfall:
         rivals = {
             (theirs[_property_first(edge)[0]], edge.role): _property_first(edge)
             for edge in reversed(self.theirs.edges)
-            if edge not in used
+            if edge not in used and self.theirs.parse.deprels[edge.dependent_mention] not in _SAME_NAME
         }
         for edge in self.ours.edges:
             (said, thing), keys = _property_first(edge), _ends(edge, ours)
