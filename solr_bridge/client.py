@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from copy import copy
 from http.cookiejar import DefaultCookiePolicy
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -52,12 +53,24 @@ class Solr:
         self._session.headers["Accept-Encoding"] = "identity"
         self._session.mount(f"{parts.scheme}://", HTTPAdapter(pool_maxsize=CONNECTIONS))
 
+    def at(self, url: str) -> "Solr":
+        """Another node of the same cluster, with the same account."""
+        node = copy(self)
+        node.url = url
+        return node
+
     def post(
         self, path: str, parameters: Iterable[tuple[str, str]], headers: Headers | None = None, **options: Any
     ) -> requests.Response:
         """A search goes as a form, because Solr drops URLs of over 8 KB."""
         form = urlencode(list(parameters), errors="surrogateescape").encode()
-        return self._send("POST", path, headers, _FORM, data=form, **options)
+        response = self._send("POST", path, headers, _FORM, data=form, **options)
+        if response.status_code == 405:  # Solr 10 admits only to a GET that a collection does not exist.
+            retried = self._send("GET", path, headers, {})
+            if retried.status_code == 404:
+                response.close()
+                return retried
+        return response
 
     def search(
         self, path: str, parameters: Iterable[tuple[str, str]], headers: Headers | None = None

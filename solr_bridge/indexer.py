@@ -142,7 +142,8 @@ class Indexer:
     def _try_again(self, key: object) -> None:
         """Real-time get sees what is not yet committed, such as the last writes of a run that was killed."""
         field_list = ",".join([self._key, "_version_", *self._fields, *self._written.names])
-        document = self._solr.get(f"{self._collection}/get", {"id": str(key), "fl": field_list})["doc"]
+        query = {"id": str(key), "fl": field_list, "expandMacros": "false"}
+        document = self._solr.get(f"{self._collection}/get", query)["doc"]
         if document is None or len(text := passage(document, self._fields)) > PASSAGE_CHARACTERS:
             return
         self._stored(document, text)  # Caches it, if it is there.

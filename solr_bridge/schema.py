@@ -10,6 +10,7 @@ from thicket.errors import InputError
 
 from .client import Solr
 from .contexts import GAP
+from .errors import SolrError
 from .settings import WrittenFields
 
 ANALYSIS_TYPE = {"name": "thicket_analysis", "class": "solr.BinaryField"}
@@ -100,11 +101,21 @@ class Schema:
         """Luke knows one core only, so ask a core of every shard."""
         probe = [("q", "*:*"), ("defType", "lucene"), ("rows", "0"), ("shards.info", "true")]
         shards = self._solr.search(f"{self._collection}/select", probe).get("shards.info", {})
-        cores = [shard["shardAddress"].rstrip("/").rpartition("/")[2] for shard in shards.values()]
-        replies = (
-            self._solr.get(f"{core}/admin/luke", {"numTerms": "0"}) for core in cores or [self._collection]
-        )
-        return {name for reply in replies for name in reply.get("fields", {})}
+        cores = [shard["shardAddress"] for shard in shards.values()] or [
+            f"{self._solr.url}/{self._collection}"
+        ]
+        return {name for address in cores for name in self._luke(address).get("fields", {})}
+
+    def _luke(self, address: str) -> dict[str, Any]:
+        """Our URL first, because a node's own address may not be reachable from outside its network."""
+        node, _, core = address.rstrip("/").rpartition("/")
+        path, brief = f"{core}/admin/luke", {"numTerms": "0"}
+        try:
+            return self._solr.get(path, brief)
+        except SolrError as error:
+            if error.status != 404:  # Solr 10 does not pass on a request for another node's core.
+                raise
+        return self._solr.at(node).get(path, brief)
 
     def _has_children(self) -> bool:
         """The documents of a nested block share their `_root_`."""

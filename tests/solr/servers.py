@@ -14,6 +14,7 @@ import time
 import uuid
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 import requests
@@ -56,16 +57,17 @@ class SolrServer:
         if not (PREFIXES[mode] / "bin/solr").exists():
             pytest.skip("Solr is not installed. Run `.ci/solr install`, which needs micromamba.")
         self.mode, self.home, self.process = mode, home, None
-        self.port = _free_port()
+        self.port = urlsplit(url).port if url else _free_port()
+        self.node = f"127.0.0.1:{self.port}_solr"
         self.url = url or f"http://127.0.0.1:{self.port}/solr"
         self.http = requests.Session()
 
-    def start(self):
+    def start(self, **environment):
         self.home.mkdir(parents=True, exist_ok=True)
         with (self.home / "console.log").open("a") as log:
             self.process = subprocess.Popen(
                 [ROOT / ".ci/solr", self.mode, str(self.port), self.home, INSTALLED],
-                env={**os.environ, "SOLR_OPTS": "-XX:TieredStopAtLevel=1"},
+                env={**os.environ, "SOLR_OPTS": "-XX:TieredStopAtLevel=1", **environment},
                 stdout=log,
                 stderr=log,
             )
@@ -82,11 +84,12 @@ class SolrServer:
         assert response.ok, response.text
         return response.json()
 
-    def create(self, documents, schema=None, edit=None):
+    def create(self, documents, schema=None, edit=None, nodes=()):
         """A new collection with a `title` and a `text` field. `edit` may change a core's configuration."""
         name = f"c{uuid.uuid4().hex[:8]}"
         if self.mode == "cloud":
-            self.ask("admin/collections", action="CREATE", name=name, numShards=2, replicationFactor=1)
+            places = ",".join([self.node, *nodes])
+            self.ask("admin/collections", action="CREATE", name=name, numShards=2, createNodeSet=places)
         else:
             home = Path(self.ask("admin/info/system")["solr_home"])
             shutil.copytree(home / "configsets/_default", home / name)
@@ -109,7 +112,7 @@ class SolrServer:
         if self.mode == "standalone":
             return self.http.get(f"{self.url}/admin/info/health", timeout=60).ok
         status = self.http.get(f"{self.url}/admin/collections?action=CLUSTERSTATUS", timeout=60)
-        return status.ok and status.json()["cluster"]["live_nodes"]
+        return status.ok and self.node in status.json()["cluster"]["live_nodes"]
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import base64
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from typer.testing import CliRunner
@@ -14,7 +15,7 @@ from thicket import InputError, Reranker
 from thicket.limits import PASSAGE_CHARACTERS
 
 from .conftest import DEPTH, DOCUMENTS, FIELDS, ids, metric
-from .servers import COMMAND, ROOT, wait_until
+from .servers import COMMAND, ROOT, SolrServer, wait_until
 
 TO_FIELD = ("--analysis-field", "analysis")
 PARTS = ("--context-field", "ctx", "--connected-field", "joined")
@@ -129,7 +130,7 @@ def test_a_stale_or_corrupt_analysis_is_recomputed(solr, collection, new_site, r
     assert "(4 newly analysed, 4 updated in Solr)" in index(solr, collection, *TO_FIELD)
 
 
-def test_a_write_never_undoes_or_revives_someone_elses(solr, collection, reranker):
+def test_a_write_never_undoes_or_revives_someone_elses(solr, collection):
     index(solr, collection, *TO_FIELD)
     solr.add(collection, DOCUMENTS)
     analyser, meddled = Reranker(encoder="none").analyser, []
@@ -139,9 +140,9 @@ def test_a_write_never_undoes_or_revives_someone_elses(solr, collection, reranke
             meddled.append(solr.ask(f"{collection}/update", [{"id": "rent-due", "text": "Pay on Fridays."}]))
             solr.ask(f"{collection}/update", {"delete": "rent-date"})
 
-    Indexer(Solr(solr.url), collection, FIELDS, WrittenFields("analysis"), analyser, workers=1).fill_fields(
-        meddle
-    )
+    with ThreadPoolExecutor(2) as executor:
+        written = WrittenFields("analysis")
+        Indexer(Solr(solr.url), collection, FIELDS, written, analyser, executor=executor).fill_fields(meddle)
     after = everything(solr, collection)
     assert after.keys() == {document["id"] for document in DOCUMENTS} - {"rent-date"}
     assert (after["rent-due"]["text"], "title" in after["rent-due"]) == ("Pay on Fridays.", False)
@@ -265,3 +266,23 @@ def test_search_by_context(solr, own_collection, new_site, tmp_path):
     solr.add(own_collection, [{"id": "apart", "text": {"set": "Maria painted our fence too."}}])
     assert "1 updated" in index(solr, own_collection, *PARTS, "--store", tmp_path)
     assert "apart" in ids(site.search(**asked, thicket_require="context"))
+
+
+def test_shards_on_two_nodes(cloud, new_site, tmp_path):
+    second = SolrServer("cloud", tmp_path)
+    try:
+        second.start(ZK_HOST=f"127.0.0.1:{cloud.port + 1000}")
+        collection = cloud.create(DOCUMENTS, nodes=[second.node])
+        assert any(core.startswith(collection) for core in second.ask("admin/cores")["status"])
+        index(cloud, collection, *TO_FIELD)
+        site = new_site(second, collection, Reranker(encoder="none"), written=WrittenFields("analysis"))
+        assert ids(site.search(rows=100)) == site.expected()
+        assert analyses(site) == {"field": DEPTH}
+
+        cloud.add(collection, [{"id": "rent-due", "colour_str": "red"}])
+        for entry in (cloud, second):  # From one of them, that document is on the other node.
+            with pytest.raises(InputError, match="colour_str"):
+                index(entry, collection, *TO_FIELD)
+        cloud.ask("admin/collections", action="DELETE", name=collection)
+    finally:
+        second.stop()

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
@@ -77,6 +78,10 @@ def test_the_field_list_is_the_clients(site):
     documents = site.search(fl=["name:id", "n_*"]).json()["response"]["docs"]
     assert [document["name"] for document in documents] == site.expected()[:10]
     assert {field for document in documents for field in document} == {"name", "n_i"}
+
+
+def test_an_alias_may_hide_the_key(standalone, new_site):
+    site = new_site(standalone)
     numbers = {document["id"]: document["n_i"] for document in DOCUMENTS}
     assert ids(site.search(fl="id:n_i")) == [numbers[id_] for id_ in site.expected()[:10]]
 
@@ -236,7 +241,8 @@ def test_solrs_errors_are_relayed(site, wt, fault):
     response, theirs = (ask(wt=wt, omitHeader="true", **fault) for ask in (site.search, site.direct))
     assert response.status_code == theirs.status_code == 400
     assert response.headers["Content-Type"] == theirs.headers["Content-Type"]
-    assert response.content == theirs.content
+    either_shard = re.compile(rb"shard\d_replica_n\d+")
+    assert either_shard.sub(b"", response.content) == either_shard.sub(b"", theirs.content)
 
 
 def test_an_unknown_collection_is_solrs_404(site):
