@@ -68,7 +68,7 @@ def _ontogum(documents: Iterable[Chained], parser: Parser) -> dict[str, float]:
 
 
 def _gap_f1(cases: Iterable[GapCase], parser: Parser) -> float:
-    """The resolver is not told the two names. A name counts if a mention headed in it is in the pronoun's chain."""
+    """The resolver is not told the two names. One counts if it heads a mention in the pronoun's chain."""
     counts: Counter[tuple[bool, bool]] = Counter()
     for text, pronoun, names in cases:
         parse = parser.parse(text)

@@ -57,7 +57,8 @@ def gum_entities(data: Path, split: str) -> Iterator[Typed]:
     """The head word of every mention, with GUM's entity type."""
     for document, gold in gum_documents(data, split):
         rows = [row for row in document.split("\n") if row.partition("\t")[0].isdigit()]
-        entities, opened = {}, defaultdict(list)
+        entities: dict[Span, str] = {}
+        opened = defaultdict(list)
         for word, row in enumerate(rows):
             brackets = "".join(re.findall(r"Entity=([^|]*)", row))
             for entity, kind, closes, closed in re.findall(r"\((\d+)-(\w+)[^()]*(\)?)|(\d+)\)", brackets):

@@ -1,4 +1,7 @@
-"""Train the mention ranker: `python -m thicket_eval.recipes.coreference DATA_FOLDER`, after the entity recipe."""
+"""Train the mention ranker: `python -m thicket_eval.recipes.coreference DATA_FOLDER`.
+
+It reads the entity model, so run that recipe first.
+"""
 
 import argparse
 from collections import Counter
@@ -86,7 +89,7 @@ def _chain_examples(parser: Parser, document: Chained, unlabelled: Kind) -> Iter
 
 
 def _gap_examples(parser: Parser, case: GapCase) -> Iterator[Example]:
-    """GAP labels one pronoun against two names. Other phrases count as wrong, unless they repeat the right one."""
+    """GAP labels one pronoun against two names. Other phrases are wrong unless they repeat the right one."""
     parse = parser.parse(case.text)
     mentions = find_mentions(parse, entity_marks(parse))
     pronoun = _mention_at(parse, mentions, case.pronoun)

@@ -20,7 +20,8 @@ from ..components.reference_gold import Typed, gap, gum_entities, tagged_names
 
 # WordNet's lexicographer files 3 to 28.
 _CLASSES = """top act animal artifact attribute body cognition communication event feeling food group location
-    motive object person phenomenon plant possession process quantity relation shape state substance time""".split()
+    motive object person phenomenon plant possession process quantity relation shape state
+    substance time""".split()
 _TYPE_OF = {"location": "place", "corporation": "organization", "group": "organization"}
 _VECTOR_SCALE = 4.0  # Lightens the penalty on the vector against the string features.
 
@@ -31,7 +32,7 @@ def packed(strings: Sequence[str]) -> np.ndarray:
 
 
 def noun_lexicon(wordnet: Path) -> dict[str, str]:
-    """The class of each noun's first sense. "printer" and "driver" are also things, and get a class of their own."""
+    """The class of each noun's first sense. "printer" and "driver" are a "person or thing"."""
     synsets = {}
     for line in (wordnet / "data.noun").read_text(encoding="utf-8").splitlines():
         if not line.startswith(" "):

@@ -15,10 +15,12 @@ _RUN = 3  # Questions in a row that one reply can serve.
 # An offer or a check for agreement wants consent, not information.
 _OFFER = re.compile(
     r"""\b(?:would|do|did|will)\ you\ (?:also\ |still\ )?(?:like|want|wish|need|care)\b
-    | ^(?:want|need)\b | \b(?:shall|should)\ (?:i|we)\ (?:go\ ahead|proceed|book|reserve|make|buy)\b | \bshall\ i\b
+    | ^(?:want|need)\b | \b(?:shall|should)\ (?:i|we)\ (?:go\ ahead|proceed|book|reserve|make|buy)\b
+    | \bshall\ i\b
     | \b(?:can|may|could)\ i\ (?:\w+\ ){0,2}(?:help|assist)\b | \b(?:do|get)\ for\ you\b | \binterest(?:ed)?\b
     | \b(?:any|some)?thing\ (?:else|more|further)\b | \byou\ (?:want|would\ like|'d\ like)\b
-    | \b(?:that|this|it)\ (?:be\ )?(?:all\ )?(?:all|it|correct|right|ok|okay|fine|alright|good|sound|work|suit)\b
+    | \b(?:that|this|it)\ (?:be\ )?(?:all\ )?
+      (?:all|it|correct|right|ok|okay|fine|alright|good|sound|work|suit)\b
     | \b(?:right|correct|ok|okay)\ \? | \bconfirm\b""",
     re.VERBOSE,
 )
@@ -28,7 +30,8 @@ _SUGGESTION = re.compile(
 # A deed answers a request for a service.
 _SERVICE = re.compile(
     r"""(?:\b(?:can|could|would|will)\ (?:you|u)|\bplease|^)\ ?(?:(?:please|also|help|me|to|in)\ )*
-    (?:find|book|reserve|search|look|buy|make|check|play|schedule|help|locate|suggest|recommend)\b(?!\ out)""",
+    (?:find|book|reserve|search|look|buy|make|check|play|schedule|help|locate|suggest|recommend)\b
+    (?!\ out)""",
     re.VERBOSE,
 )
 _FACT = re.compile(r"\b(?:know|tell|give|wonder\w*|ask|idea|whether|sure|question|advise|explain|what|how)\b")

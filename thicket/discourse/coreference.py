@@ -62,7 +62,7 @@ def _identity(parse: Parse, mention: Mention, earlier: Mention) -> ArcKind:
 
 
 def _whole(parse: Parse, mentions: Sequence[Mention], number: int) -> int | None:
-    """What "the battery" belongs to: the nearest artifact that is a subject or object of an earlier sentence."""
+    """What "the battery" belongs to: the nearest earlier artifact that is a subject or object."""
     part = mentions[number]
     if part.nature != "part" or part.determiner != "the" or part.complement:
         return None

@@ -141,7 +141,7 @@ def _repeated(
 
 
 def differ(mention: Mention, earlier: Mention, match: Match = Match.SAME_HEAD) -> bool:
-    """Whether two phrases that share a word say that they are different things: "the old pump", "the new pump"."""
+    """Whether two phrases that share a word name different things: "the old pump", "the new pump"."""
     if match == Match.ACRONYM:
         return False
     if mention.complement and earlier.complement and mention.complement != earlier.complement:

@@ -67,9 +67,10 @@ class Features:
             # A clause after the predicate is what an expletive "it" stands in for.
             heavy = next((c for c in beside if c > governor and parse.deprels[c] in _CLAUSES), -1)
             opener = parse.lemmas[parse.children[heavy][0]] if heavy >= 0 and parse.children[heavy] else ""
+            extraposed = parse.deprels[heavy] if heavy >= 0 else ""
             words = (
                 f"governor's tag {parse.xpos[governor] if governor >= 0 else ''}",
-                f"frame {parse.upos[governor] if governor >= 0 else ''} {parse.deprels[heavy] if heavy >= 0 else ''}",
+                f"frame {parse.upos[governor] if governor >= 0 else ''} {extraposed}",
                 f"opener {opener}",
                 f"after {parse.lemmas[head - 1] if head else ''}",
             )
@@ -135,7 +136,7 @@ class Features:
         )
 
     def _path(self, head: int, antecedent: int) -> tuple[int, int, int]:
-        """Steps up from each word to where they meet, and the branch that holds the first; binding turns on this."""
+        """Steps up from each word to where they meet, and the branch that holds the anaphor."""
         heads = self._parse.heads
         if self._climbed != head:
             self._climbed, self._above = head, {}

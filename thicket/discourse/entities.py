@@ -20,7 +20,8 @@ _TITLES = frozenset("mr mrs ms miss dear dr prof professor president senator sir
 _LINKS = frozenset(["of", "&", "-", "de", "the", "for"])
 _INSTITUTIONS = frozenset(
     """university college school institute department ministry bank museum church court house bureau board
-    council office centre center society association republic kingdom state states city gulf bay isle""".split()
+    council office centre center society association republic kingdom state states city gulf bay
+    isle""".split()
 )
 _MARK_OF = {
     "other": 0,
@@ -37,15 +38,18 @@ def entity_marks(parse: Parse) -> list[int]:
     for word, tag in enumerate(parse.upos):
         if tag == "NUM" or parse.lemmas[word][:1].isdigit():
             _mark_number(parse, word, marks)
-        elif parse.lemmas[word] in _TIMES and tag in ("NOUN", "PROPN"):
+        elif tag in ("NOUN", "PROPN") and _is_time(parse, word):
             marks[word] = Mark.TIME.value
-        elif parse.lemmas[word] in _PERIODS and tag == "NOUN":
-            if not _ANCHORS.isdisjoint(parse.lemmas[max(word - 1, 0) : word + 2]):
-                marks[word] = Mark.TIME.value
     names = find_names(parse)
     for name, kind in zip(names, name_types(parse, names), strict=True):
         marks[name.start : name.stop] = [_MARK_OF[kind]] * len(name)
     return marks
+
+
+def _is_time(parse: Parse, word: int) -> bool:
+    if parse.lemmas[word] in _PERIODS and parse.upos[word] == "NOUN":
+        return not _ANCHORS.isdisjoint(parse.lemmas[max(word - 1, 0) : word + 2])
+    return parse.lemmas[word] in _TIMES
 
 
 def _mark_number(parse: Parse, word: int, marks: list[int]) -> None:

@@ -70,7 +70,7 @@ def _models() -> _Models:
 
 @cache
 def noun_classes() -> dict[str, str]:
-    """WordNet's broad class of each noun, such as "artifact" or "time". A name's is capitalised: "Location"."""
+    """WordNet's broad class of each noun, such as "artifact". A name's is capitalised: "Location"."""
     return _models().nouns
 
 

@@ -71,9 +71,9 @@ _TYPES = sum(_NATURES)
 PEOPLE = frozenset(["person", "person or thing", "Person", "name", "unknown"])
 # Nouns that name a part of whatever device, vehicle or fitting is under discussion.
 _PARTS = frozenset(
-    """battery screen display keyboard keypad touchpad button lid handle tray cartridge fan motor engine filter
-    hose cord cable port socket lens blade drum wheel tyre tire brake pedal hinge nozzle seal valve firmware
-    strap zip""".split()
+    """battery screen display keyboard keypad touchpad button lid handle tray cartridge fan motor engine
+    filter hose cord cable port socket lens blade drum wheel tyre tire brake pedal hinge nozzle seal valve
+    firmware strap zip""".split()
 )
 # Businesses that WordNet knows first as buildings, and that people call "they".
 _BUSINESSES = frozenset(
@@ -88,8 +88,8 @@ _PARTS_OF_PHRASES = frozenset(
     "compound flat fixed goeswith nummod amod det det:predet nmod:desc reparandum".split()
 )
 _INSIDE = frozenset(
-    """det det:predet amod compound nummod flat fixed goeswith nmod nmod:poss nmod:desc nmod:unmarked nmod:tmod
-    acl acl:relcl appos""".split()
+    """det det:predet amod compound nummod flat fixed goeswith nmod nmod:poss nmod:desc nmod:unmarked
+    nmod:tmod acl acl:relcl appos""".split()
 )
 _MODIFYING = frozenset("amod compound nummod flat".split())
 
@@ -182,10 +182,10 @@ def _name(parse: Parse, mention: Mention, name: range, mark: int, genders: dict[
 
 
 def _renames(parse: Parse, mention: Mention, first: Mention) -> bool:
-    """Whether an apposition is safe to trust. Between two plain nouns or names, it is often a misread list."""
-    if {mention.kind, first.kind} == {Kind.NAME, Kind.NOMINAL} and mention.plural == first.plural:
-        if mention.nature == first.nature or {mention.nature, first.nature} <= PEOPLE:
-            return True
+    """Whether to trust an apposition. Between two plain nouns or two names, it is often a misread list."""
+    alike = mention.nature == first.nature or {mention.nature, first.nature} <= PEOPLE
+    if alike and {mention.kind, first.kind} == {Kind.NAME, Kind.NOMINAL} and mention.plural == first.plural:
+        return True
     return mention.kind == Kind.NAME and parse.forms[mention.head] in initials(parse, first)
 
 
@@ -222,7 +222,9 @@ def _phrase(parse: Parse, head: int, extents: tuple[list[int], list[int]]) -> Me
     plural = parse.xpos[head] in ("NNS", "NNPS") or lemma == "people"
     nature = _NATURE_OF.get(lemma) or noun_classes().get(lemma, "unknown")
     mention = Mention(head, head, head + 1, Kind.NOMINAL, lemma, plural, nature, _GENDERS.get(lemma, ""))
-    before, after, listed = [], [], False
+    before: list[str] = []
+    after: list[str] = []
+    listed = False
     for child in parse.children[head]:
         relation = parse.deprels[child]
         listed |= relation == "conj"

@@ -53,7 +53,8 @@ def _cut(parse: Parse, units: Sequence[Unit], cuts: list[int], polite: dict[int,
     """One piece of a cut unit keeps its place in the discourse tree, and the others attach to that piece."""
     if not cuts:
         return list(units)
-    pieces, keepers = [], []
+    pieces: list[tuple[range, Unit, int]] = []
+    keepers: list[int] = []
     for unit in units:
         inside = cuts[bisect_right(cuts, unit.start) : bisect_left(cuts, unit.end)]
         spans = [range(start, end) for start, end in pairwise((unit.start, *inside, unit.end))]

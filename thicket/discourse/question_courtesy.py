@@ -9,14 +9,15 @@ from ..graph import Function, Parse
 _STOPS = r"(?:[^\w\s]+ )*"
 _GREETING = re.compile(
     r"(?:(?:(?:hi+|hello|hey|dear|greetings|howdy|salam|hiya|good (?:morning|afternoon|evening|day)) "
-    r"(?:(?:to|all|everyone|everybody|guys|there|folks|sirs?|madam|or|/|team|friends|support|again|mr|ms|mrs) )*"
+    r"(?:(?:to|all|everyone|everybody|guys|there|folks|sirs?|madam|or|/|team|friends"
+    r"|support|again|mr|ms|mrs) )*"
     r"|(?:i )?hope (?:you|all|everyone) (?:are|'re|is) (?:all )?(?:doing )?(?:well|fine) )" + _STOPS + ")+"
 )
 _THANKS = re.compile(
     r"(?:many |big )?(?:thanks|thank (?:you|u)|thankyou|thx|thanx|tnx|tia|cheers) (?!to (?!all|every|you))"
     r"(?:(?:a lot|so much|very much|in advance|again|to|you|all|everyone|guys|for (?:reading|helping|looking)"
-    r"|for (?:all )?(?:your|the|any) (?:help|time|advice|reply|replies|answers?|input|support|suggestions?)) )*"
-    + _STOPS
+    r"|for (?:all )?(?:your|the|any) "
+    r"(?:help|time|advice|reply|replies|answers?|input|support|suggestions?)) )*" + _STOPS
 )
 _CLOSING = re.compile(
     r"(?:(?:best|kind|warm|with|yours) )*(?:regards|sincerely|faithfully|wishes) |best , |sent from my "

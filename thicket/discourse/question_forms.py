@@ -44,29 +44,36 @@ _INDIRECT = re.compile(
     r"""\b(?:
       (?:i|we|im)\ (?:(?:am|are|was|were|'m|'re|m|have|'ve|been|just|also|really|still)\ )*
         (?:wonder|wondered|wondering|curious|looking\ for|searching\ for|seeking)
-    | (?:i|we|id)\ (?:(?:would|'d|d|just|also|really|only)\ )*(?:like|love|want|wanted|need|wish)\ to\ (?:know|ask|find\ out)
-    | (?:i|we)\ (?:(?:really|just|urgently)\ )?need\ (?:some\ |your\ )?(?:help|advice|info|information|suggestions?)
+    | (?:i|we|id)\ (?:(?:would|'d|d|just|also|really|only)\ )*
+        (?:like|love|want|wanted|need|wish)\ to\ (?:know|ask|find\ out)
+    | (?:i|we)\ (?:(?:really|just|urgently)\ )?need\ (?:some\ |your\ )?
+        (?:help|advice|info|information|suggestions?)
     | (?:my|the|our)\ (?:\w+\ )?question\ is
-    | (?:not\ sure|unsure|n't\ know|nt\ know|dont\ know|not\ know|(?:n't|nt|not|cant|cannot)\ (?:figure|work)\ out)
+    | (?:not\ sure|unsure|n't\ know|nt\ know|dont\ know|not\ know
+        |(?:n't|nt|not|cant|cannot)\ (?:figure|work)\ out)
         \ (?:how|what|where|which|why|whether|if|who|when)
     | (?:help|advice|suggestions?|ideas?|input|pointers?|tips?)\ (?:\w+\ ){0,4}appreciated
     | (?:i|we)\ (?:would|'d|will)\ (?:\w+\ )?(?:appreciate|be\ grateful)
     )(?!\w)
     | (?:^|(?<=[,;:.-]\ ))(?:(?:so|and|but|just)\ )?(?:
       wondering | looking\ for | need\ (?:some\ )?(?:help|advice)
-    | any\ (?:other\ |good\ )?(?:ideas?|suggestions?|advice|advise|thoughts|recommendations?|tips|help|clues?|chance|way)
+    | any\ (?:other\ |good\ )?
+        (?:ideas?|suggestions?|advice|advise|thoughts|recommendations?|tips|help|clues?|chance|way)
     | (?:anyone|anybody|any\ one|any\ body)\ (?:here\ |else\ )?(?:know|knows|have|tried|got|seen|had|help)
     )(?!\w)
-    | (?<!have\ )(?<!has\ )(?<!had\ )(?<!without\ )\bany\ (?:ideas?|suggestions?)\ (?:how|what|why|where|which|on)\b""",
+    | (?<!have\ )(?<!has\ )(?<!had\ )(?<!without\ )
+        \bany\ (?:ideas?|suggestions?)\ (?:how|what|why|where|which|on)\b""",
     re.VERBOSE,
 )
 _ASKING_VERBS = (
     "advise|advice|help|tell|explain|suggest|recommend|clarify|confirm|guide|share|describe|specify"
 )
 _REQUEST = re.compile(
-    rf"""\b(?:please|pls|plz|kindly)\ (?:,\ |do\ )?(?:{_ASKING_VERBS}|let\ (?:me|us)\ know|(?:give|send|show|find|get)\ (?:me|us)|provide)\b
+    rf"""\b(?:please|pls|plz|kindly)\ (?:,\ |do\ )?
+      (?:{_ASKING_VERBS}|let\ (?:me|us)\ know|(?:give|send|show|find|get)\ (?:me|us)|provide)\b
     | (?:^|(?<=[,;:.-]\ ))(?:(?:so|and|but|just|also|now)\ )?
-      (?:(?:tell|help|show|give|find|get|send)\ (?:me|us)|let\ (?:me|us)\ know|explain|describe|suggest|recommend|define)\b
+      (?:(?:tell|help|show|give|find|get|send)\ (?:me|us)|let\ (?:me|us)\ know
+        |explain|describe|suggest|recommend|define)\b
     | \b(?:help|advice)\ (?:me\ )?(?:,\ )?(?:please|pls|plz)\b""",
     re.VERBOSE,
 )

@@ -14,15 +14,15 @@ _BY_WH_WORD = {
 _BY_NOUN = {
     noun: kind
     for kind, nouns in {
-        AnswerType.PERSON: """person man woman people author writer actor actress singer president king queen player
-            leader founder inventor artist doctor scientist director""",
-        AnswerType.ORGANIZATION: """company organization organisation firm bank team band university school agency
-            party airline club brand manufacturer department group""",
-        AnswerType.PLACE: """place city country state town county region location area continent island river
-            address capital street airport province""",
+        AnswerType.PERSON: """person man woman people author writer actor actress singer president king
+            queen player leader founder inventor artist doctor scientist director""",
+        AnswerType.ORGANIZATION: """company organization organisation firm bank team band university school
+            agency party airline club brand manufacturer department group""",
+        AnswerType.PLACE: """place city country state town county region location area continent island
+            river address capital street airport province""",
         AnswerType.TIME: "time year day date month century decade hour season week deadline",
-        AnswerType.QUANTITY: """number amount price cost percentage percent size age population rate distance height
-            weight length salary temperature speed fee""",
+        AnswerType.QUANTITY: """number amount price cost percentage percent size age population rate
+            distance height weight length salary temperature speed fee""",
         AnswerType.REASON: "reason cause purpose",
         AnswerType.MANNER: "way method procedure step process",
         AnswerType.DEFINITION: "meaning definition",
