@@ -7,6 +7,7 @@ import pytest
 def _own_default_store(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("HAYSTACK_TELEMETRY_ENABLED", "False")
         for name in [name for name in os.environ if name.startswith("THICKET_") and "SOLR" not in name]:
             patch.delenv(name)
         yield

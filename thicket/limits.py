@@ -14,7 +14,8 @@ def check_question(question: object) -> None:
         raise InputError("The question is empty. Give at least one word.")
     if len(question) > QUESTION_CHARACTERS:
         raise LimitError(
-            f"The question has {len(question):,} characters; the limit is {QUESTION_CHARACTERS:,}. Shorten it."
+            f"The question has {len(question):,} characters; the limit is {QUESTION_CHARACTERS:,}. "
+            "Shorten it."
         )
 
 

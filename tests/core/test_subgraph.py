@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.written import written_parse
-from thicket.analysis.pipeline import thicket_from
+from thicket.analysis.pipeline import thicket_from, without_arcs
 from thicket.graph import ArcKind, Role
 from thicket.matching import clique
 from thicket.matching.subgraph import common_subgraph
@@ -102,7 +102,10 @@ ACTIVE = "Dogs=dog/NNS/2/nsubj chase/VBP/0/root cats=cat/NNS/2/obj"
 
 
 def test_a_passive_matches_as_well_as_the_same_sentence_and_swapped_roles_do_not():
-    passive = "Cats=cat/NNS/3/nsubj:pass are=be/VBP/3/aux:pass chased=chase/VBN/0/root by/IN/5/case dogs=dog/NNS/3/obl:agent"
+    passive = (
+        "Cats=cat/NNS/3/nsubj:pass are=be/VBP/3/aux:pass chased=chase/VBN/0/root "
+        "by/IN/5/case dogs=dog/NNS/3/obl:agent"
+    )
     swapped = "Cats=cat/NNS/2/nsubj chase/VBP/0/root dogs=dog/NNS/2/obj"
     assert weight(ACTIVE, passive) == weight(ACTIVE, ACTIVE) > 2 * weight(ACTIVE, swapped)
 
@@ -134,11 +137,11 @@ def test_a_question_edge_matches_a_path_through_a_pronoun():
         ArcKind.COREFERENCE,
         "It",
     )
-    assert not common_subgraph(question, thicket_from(passage, arc_kinds=())).edges
+    assert not common_subgraph(question, without_arcs(thicket_from(passage))).edges
 
 
 def test_a_repeated_sentence_is_bounded_and_reported_as_inexact():
-    thicket = thicket_from(written_parse(*["chase/VB/0/root quickly/RB/1/advmod"] * 2000), arc_kinds=())
+    thicket = without_arcs(thicket_from(written_parse(*["chase/VB/0/root quickly/RB/1/advmod"] * 2000)))
     subgraph = common_subgraph(thicket, thicket)
     assert subgraph.edges and not subgraph.exact
 

@@ -3,11 +3,11 @@
 import random
 import struct
 import tracemalloc
-import zlib
 from contextlib import suppress
 
 import numpy as np
 import pytest
+import zstandard
 
 from thicket.errors import FormatError
 from thicket.graph import AnswerType, Arc, ArcKind, Edge, Function, Parse, Role, Thicket, Unit, labels
@@ -15,7 +15,7 @@ from thicket.graph.tables import PIECE_ROWS
 from thicket.graph.thicket import Term
 
 FORMS = ["kettle", "leaks", "it", "naïve", "🙂", "n't", "?", "\ud83d", "x" * 300]
-PREFIX = 3  # The magic and the format's number come before the zlib stream.
+PREFIX = 3  # The magic and the format's number come before the compressed frame.
 
 
 def random_tree(chance, members):
@@ -166,10 +166,10 @@ def test_damaged_bytes_give_an_error_or_the_same_thicket():
 def forgeries(thicket, seed, count):
     """What `from_bytes` accepts of `count` bodies that were damaged before they were compressed."""
     data, chance = thicket.to_bytes(), random.Random(seed)
-    body = zlib.decompress(data[PREFIX:])
+    body = zstandard.decompress(data[PREFIX:])
     for _ in range(count):
         with suppress(FormatError):
-            yield Thicket.from_bytes(data[:PREFIX] + zlib.compress(damaged(body, chance)), thicket.text)
+            yield Thicket.from_bytes(data[:PREFIX] + zstandard.compress(damaged(body, chance)), thicket.text)
 
 
 def test_damage_under_a_valid_checksum_gives_an_error_or_a_usable_thicket():
@@ -192,7 +192,7 @@ def test_whatever_is_accepted_can_be_scored_and_explained(reranker):
 
 
 def test_a_stream_that_inflates_hugely_is_refused_in_little_memory():
-    data = random_thicket(1).to_bytes()[:PREFIX] + zlib.compress(bytes(20_000_000), 1)
+    data = random_thicket(1).to_bytes()[:PREFIX] + zstandard.compress(bytes(20_000_000), 1)
     tracemalloc.start()
     with pytest.raises(FormatError):
         Thicket.from_bytes(data, "a short text")

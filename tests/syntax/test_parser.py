@@ -48,6 +48,11 @@ def test_an_escaped_apostrophe_still_negates():
     assert "not" in load_parser().parse("It doesn&#39;t heat.").lemmas
 
 
+def test_only_contractions_are_split_between_letters():
+    assert load_parser().parse("Anna cannot come.").forms == ("Anna", "can", "not", "come", ".")
+    assert load_parser().parse("Its fan WON'T turn").lemmas == ("its", "fan", "will", "not", "turn")
+
+
 def test_a_comparison_is_not_markup():
     assert {"b", "and", "c"} <= set(load_parser().parse("Check that a <b and c> d holds.").lemmas)
 

@@ -33,6 +33,7 @@ def test_a_relative_clause_takes_its_noun_as_an_argument():
 
 def test_conjuncts_share_their_arguments():
     found = edges(
-        "Goats=goat/NNS/2/nsubj eat/VBP/0/root hay/NN/2/obj or/CC/5/cc oats=oat/NNS/3/conj and/CC/7/cc sleep/VBP/2/conj"
+        "Goats=goat/NNS/2/nsubj eat/VBP/0/root hay/NN/2/obj or/CC/5/cc oats=oat/NNS/3/conj "
+        "and/CC/7/cc sleep/VBP/2/conj"
     )
     assert {("eat", "OBJECT", "oat"), ("sleep", "SUBJECT", "goat")} <= found

@@ -19,7 +19,7 @@ from ..discourse.question import read_question
 from ..discourse.rhetoric import discourse_units
 from ..discourse.scope import scope_marks
 from ..errors import InputError
-from ..graph import ArcKind, Mark, Parse, Thicket
+from ..graph import AnswerType, Arc, ArcKind, Function, Mark, Parse, Thicket, Unit
 from ..graph.binary import FORMAT_VERSION
 from ..graph.thicket import rhetorical_arcs
 from ..meaning.encoder import Reading, encoder_files, load_encoder
@@ -31,6 +31,8 @@ from ..syntax.roles import is_content
 
 # Raise this with any change of code that changes an analysis. Changed model files are noticed by themselves.
 ANALYSIS_VERSION = 1
+OPENING_PIECES = 40  # Over this many word pieces, the weight in the opening vector falls by a factor of e.
+_MOST_THREADS = 4  # A third of the work holds the interpreter lock, so more threads only take memory.
 DISCOURSE_MODELS = MODELS / "discourse"
 
 
@@ -38,23 +40,47 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _vector(reading: Reading | None) -> np.ndarray:
-    if reading is None or not len(reading.starts):
+def _vectors(reading: Reading | None, parse: Parse, units: Sequence[Unit]) -> np.ndarray:
+    """Three means of the encoder's vectors, as int8: of the whole text, of its opening, and of what asks."""
+    if reading is None:
         return np.zeros(0)
-    mean = reading.vectors.mean(0, dtype=np.float64)
-    return np.round(127 * mean / np.abs(mean).max())
+    asks = np.zeros(len(parse.sentences) + 1)
+    asks[[parse.sentence_of[unit.head] for unit in units if unit.function == Function.ASKS]] = 1
+    sentence_of = np.searchsorted(
+        [parse.ends[words[-1]] for words in parse.sentences], reading.starts, "right"
+    )
+    places = np.arange(len(reading.starts))
+    weights = np.ones(len(places)), np.exp(-np.minimum(places / OPENING_PIECES, 30)), asks[sentence_of] + 1e-3
+    means = np.einsum("mp,pd->md", np.array(weights, np.float32), reading.vectors)
+    return np.round(127 * means / np.abs(means).max(1, keepdims=True).clip(min=1e-9)).ravel()
 
 
-def thicket_from(
-    parse: Parse, reading: Reading | None = None, *, arc_kinds: Collection[ArcKind] = tuple(ArcKind)
-) -> Thicket:
-    """Lay the discourse layers over a parse. Only arcs of `arc_kinds` are folded into matchable edges."""
+def thicket_from(parse: Parse, reading: Reading | None = None) -> Thicket:
+    """Lay the discourse layers over a parse."""
     marks = [entity | scope for entity, scope in zip(entity_marks(parse), scope_marks(parse), strict=True)]
     units, focus, answer_type = read_question(parse, discourse_units(parse))
     for word in focus:
         marks[word] |= Mark.FOCUS
     arcs = [*reference_arcs(parse, marks), *action_arcs(parse), *rhetorical_arcs(units)]
-    arcs = [arc for arc in arcs if arc.kind in arc_kinds]
+    return _packed(parse, marks, arcs, units, answer_type, _vectors(reading, parse, units))
+
+
+def without_arcs(thicket: Thicket, kinds: Collection[ArcKind] = tuple(ArcKind)) -> Thicket:
+    """The thicket with no edge across arcs of these kinds, for measuring what they are worth."""
+    arcs = [arc for arc in thicket.arcs if arc.kind not in kinds]
+    return _packed(
+        thicket.parse, thicket.marks, arcs, thicket.units, thicket.answer_type, thicket.tables.vector
+    )
+
+
+def _packed(
+    parse: Parse,
+    marks: Sequence[int],
+    arcs: list[Arc],
+    units: Sequence[Unit],
+    answer_type: AnswerType,
+    vector: np.ndarray,
+) -> Thicket:
     content = {lemma for word, lemma in enumerate(parse.lemmas) if is_content(parse, word)}
     # A term without pieces is a function word to the matcher.
     terms = {
@@ -69,7 +95,7 @@ def thicket_from(
         units=units,
         edges=thicket_edges(parse, arcs),
         answer_type=answer_type,
-        vector=_vector(reading),
+        vector=vector,
     )
 
 
@@ -114,12 +140,16 @@ class Pipeline:
         encoder = load_encoder(self.encoder, self.device) if self.encoder != "none" else None
 
         def read(text: str) -> Reading | None:
-            return encoder.read(clean_text(text)) if encoder else None
+            if encoder is None:
+                return None
+            cleaned = clean_text(text)
+            vectors, starts = encoder.read(cleaned.text)
+            return Reading(vectors, np.array(cleaned.places)[starts])
 
         def analyse(text: str) -> Thicket:
             return thicket_from(parser.parse(text), read(text))
 
-        threads = self.threads or available_cores()
+        threads = self.threads or min(available_cores(), _MOST_THREADS)
         if threads == 1:
             return [analyse(text) for text in texts]
         with ThreadPoolExecutor(threads) as pool:

@@ -47,7 +47,7 @@ class Tables(NamedTuple):
     arcs: np.ndarray  # Without the rhetorical ones, which follow from the units.
     units: np.ndarray
     edges: np.ndarray
-    vector: np.ndarray  # The encoder's reading of the text, or empty.
+    vector: np.ndarray  # The encoder's three vectors of the text, end to end, or empty.
 
 
 DTYPES = WORD, TERM, PIECE, ARC, UNIT, EDGE, VECTOR

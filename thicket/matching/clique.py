@@ -22,7 +22,7 @@ STEPS = 20_000  # For each group of rivals. Enough for every group of up to 12 v
 
 @njit(cache=True, nogil=True)
 def _claims(vertices: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
-    """Each vertex claims six slots for a value. Vertices that want different values in one slot are rivals."""
+    """Each vertex claims six slots for a value. Those that want different values in a slot are rivals."""
     slots, values = np.empty(vertices.shape, np.int64), np.empty(vertices.shape, np.int64)
     last = 0
     for i, vertex in enumerate(vertices):

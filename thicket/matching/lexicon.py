@@ -24,6 +24,8 @@ class Lexicon(NamedTuple):
         np.ndarray
     )  # near[near_bounds[row] : near_bounds[row + 1]] are the terms that the row can match.
     near: np.ndarray
+    closest: np.ndarray  # For each row, its highest similarity.
+    same: np.ndarray  # For each row, the question term with its stem, or -1.
     question_vectors: np.ndarray
 
     @classmethod
@@ -32,7 +34,8 @@ class Lexicon(NamedTuple):
         row_of, keys, vectors = _distinct(passages.terms, passages.pieces, piece_vectors())
         asked_vectors = asked_vectors[asked_rows]
         asked_keys = np.where(asked_rows > 0, question.terms["key"].astype(np.int64), -1)
-        return cls(row_of, keys, vectors, *_compare(keys, vectors, asked_keys, asked_vectors), asked_vectors)
+        similarity, bounds, near, closest, same = _compare(keys, vectors, asked_keys, asked_vectors)
+        return cls(row_of, keys, vectors, similarity, bounds, near, closest, same, asked_vectors)
 
 
 @njit(cache=True, nogil=True)
@@ -74,11 +77,11 @@ def _distinct(
 @njit(cache=True, nogil=True)
 def _compare(
     keys: np.ndarray, vectors: np.ndarray, asked_keys: np.ndarray, asked_vectors: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, ...]:
     similarity = np.zeros((len(keys), len(asked_keys)), np.float32)
     bounds = np.zeros(len(keys) + 1, np.int64)
     near = np.empty(similarity.size, np.int32)  # Only the pages that are written take memory.
-    found = 0
+    closest, same, found = np.zeros(len(keys), np.float32), np.full(len(keys), -1), 0
     for row in range(1, len(keys)):
         for term, key in enumerate(asked_keys):
             if key < 0:
@@ -88,8 +91,11 @@ def _compare(
                 product = np.int32(product + np.int32(vectors[row, d]) * np.int32(asked_vectors[term, d]))
             cosine = min(max(product / _LENGTH**2, 0.0), _BEST_MEANING_MATCH)
             similarity[row, term] = 1.0 if key == keys[row] else cosine
+            closest[row] = max(closest[row], similarity[row, term])
             if similarity[row, term] >= MEANING_MATCH:
+                if key == keys[row]:
+                    same[row] = term
                 near[found] = term
                 found += 1
         bounds[row + 1] = found
-    return similarity, bounds, near[:found]
+    return similarity, bounds, near[:found], closest, same

@@ -8,7 +8,7 @@ from ..graph import Edge, Thicket
 from ..meaning.rarity import default_rarity
 from .clique import heaviest_clique
 from .lexicon import Lexicon
-from .product import Asked, Compatibility, default_compatibility, edge_product, word_match
+from .product import Asked, Compatibility, edge_product, word_match
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ def common_subgraph(
     term_weights: np.ndarray | None = None,
     compatibility: Compatibility | None = None,
 ) -> CommonSubgraph:
-    """The matched edges, and then the matching words that no edge holds. Terms weigh their rarity by default."""
+    """The matched edges, then matching words that no edge holds. By default a term weighs its rarity."""
     asked, given = question.tables, passage.tables
     if term_weights is None:
         term_weights = default_rarity().of_keys(asked.terms["key"])
@@ -37,7 +37,7 @@ def common_subgraph(
         given.edges,
         lexicon.row_of,
         lexicon,
-        compatibility or default_compatibility(),
+        compatibility or Compatibility(),
     )
     chosen, proven = heaviest_clique(vertices, weights)
     partners, edges = {}, []

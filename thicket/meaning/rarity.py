@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +15,11 @@ from ..settings import MODELS
 
 RARITY_FILE = MODELS / "rarity.txt"
 _ROW = np.dtype([("key", "<u4"), ("level", "u1")])
+_WINDOW = 60  # Words. Counting windows, not texts, makes long and short texts comparable.
+
+
+def stem_keys(thicket: Thicket) -> list[int]:
+    return thicket.tables.terms["key"][thicket.tables.words["term"]].tolist()
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +31,28 @@ class Rarity:
 
     @classmethod
     def from_thickets(cls, thickets: Iterable[Thicket]) -> Rarity:
-        counts: Counter[int] = Counter()
-        total = 0
-        for thicket in thickets:
-            counts.update(set(thicket.tables.terms["key"].tolist()))
-            total += 1
-        keys = sorted(key for key, count in counts.items() if count > 1)
-        levels = 255 * np.log((total + 1) / np.array([counts[key] for key in keys])) / np.log(total + 1)
-        return cls(np.array(keys, np.uint32), levels.round().astype(np.uint8))
+        return cls.from_sources([map(stem_keys, thickets)])
+
+    @classmethod
+    def from_sources(cls, sources: Iterable[Iterable[list[int]]]) -> Rarity:
+        """Each source is a collection of texts as stem keys, and counts by the square root of its size."""
+        shares: defaultdict[int, float] = defaultdict(float)
+        seen: Counter[int] = Counter()
+        total, total_weight = 0.0, 0.0
+        for texts in sources:
+            counts: Counter[int] = Counter()
+            windows = 1.0
+            for keys in texts:
+                windows += len(keys) / _WINDOW
+                for start in range(0, len(keys), _WINDOW):
+                    counts.update(set(keys[start : start + _WINDOW]))
+            for key, count in counts.items():
+                shares[key] += count / windows**0.5
+            seen.update(counts)
+            total, total_weight = total + windows, total_weight + windows**0.5
+        keys = sorted(key for key, count in seen.items() if count > 1)
+        levels = np.log(total_weight / np.array([shares[key] for key in keys])) / np.log(total + 1)
+        return cls(np.array(keys, np.uint32), (255 * levels.clip(0, 1)).astype(np.uint8))
 
     @classmethod
     def from_text(cls, text: str) -> Rarity:

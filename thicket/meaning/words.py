@@ -15,6 +15,7 @@ from ..errors import ModelError
 from ..graph.thicket import Term
 
 DIMENSIONS = 128  # The vectors are trained so that a prefix is a smaller model.
+_SCALE = 256
 _MOST_PIECES = 8  # Longer "words" are addresses and formulas, whose vectors say little.
 _stemmer, _stemming = Stemmer.Stemmer("english", 0), threading.Lock()
 
@@ -33,7 +34,7 @@ def piece_vectors() -> np.ndarray:
     from safetensors.numpy import load_file
 
     (table,) = load_file(_wordllama_file("weights/l2_supercat_256.safetensors")).values()
-    return (table[:, :DIMENSIONS].astype(np.float32) * 256).astype(np.int16)
+    return (table[:, :DIMENSIONS].astype(np.float32) * _SCALE).astype(np.int16)
 
 
 @cache
@@ -48,10 +49,21 @@ def stem(word: str) -> str:
         return _stemmer.stemWord(word)
 
 
+def stem_key(word: str) -> int:
+    return zlib.crc32(stem(word).encode())
+
+
 @lru_cache(maxsize=100_000)
 def term(lemma: str) -> Term:
     pieces = _tokenizer().encode(lemma[:64], add_special_tokens=False).ids
-    return Term(zlib.crc32(stem(lemma).encode()), tuple(pieces[:_MOST_PIECES]))
+    return Term(stem_key(lemma), tuple(pieces[:_MOST_PIECES]))
+
+
+def vector_lengths(counts: np.ndarray, pieces: np.ndarray) -> np.ndarray:
+    """The length of each term's vector, given how many of `pieces` each term has."""
+    running = np.cumsum(piece_vectors()[np.concatenate([[0], pieces])], axis=0)
+    ends = np.cumsum(counts, dtype=np.int64)
+    return np.sqrt(((running[ends] - running[ends - counts]) ** 2).sum(1)) / _SCALE
 
 
 def word_vectors(lemmas: Sequence[str]) -> np.ndarray:

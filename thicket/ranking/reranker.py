@@ -64,7 +64,7 @@ class Reranker:
     """Cheap to make, since models load at first use, and safe to share between threads.
 
     Wherever a text is taken, so is a `Thicket` from `analyse`. `threads` limits the analysis of new texts;
-    by default it uses every core.
+    by default it uses up to four cores.
     """
 
     def __init__(

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
-from ..matching.product import Compatibility, default_compatibility
+from ..matching.product import Compatibility
 from ..meaning.rarity import Rarity, default_rarity
 from ..settings import MODELS
 from .catalogue import BASELINE, EVIDENCE, PARAGRAPH_VECTOR, SALIENCE
 
 FORMAT_VERSION = 1
+WEIGHTS_FILES = {
+    True: MODELS / "ranker/default.json",
+    False: MODELS / "ranker/no-encoder.json",
+}  # By encoder.
 
 
 def _sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -48,16 +53,11 @@ class Weights:
             content = json.loads(Path(path).read_bytes())
             if content["format"] != FORMAT_VERSION:
                 raise InputError(f"{path} has weights of format {content['format']}. Upgrade parse-thicket.")
-            default, fitted = default_compatibility(), content["compatibility"]
+            factors = Compatibility()._asdict() | content["compatibility"]
             return cls(
                 _by_name(content["evidence"], list(EVIDENCE), (0, 0)).ravel(),
                 _by_name(content["salience"], list(SALIENCE), 0),
-                Compatibility(
-                    np.array(fitted["roles"], float).reshape(default.roles.shape),
-                    np.array(fitted["via"], float).reshape(default.via.shape),
-                    float(fitted["other_marker"]),
-                    float(fitted["other_polarity"]),
-                ),
+                Compatibility(*_by_name(factors, list(Compatibility._fields), 0).clip(0, 1).tolist()),
                 Rarity.from_text(content["rarity"]) if "rarity" in content else None,
             )
         except InputError:
@@ -66,7 +66,7 @@ class Weights:
             raise InputError(
                 f"The weights {path} cannot be read: {error.strerror}. Check the path."
             ) from error
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(
                 f"{path} is not a weights file ({error}). Write one with thicket-eval train."
             ) from error
@@ -76,15 +76,11 @@ class Weights:
             "format": FORMAT_VERSION,
             "evidence": dict(zip(EVIDENCE, self.coefficients.reshape(-1, 2).round(5).tolist(), strict=True)),
             "salience": dict(zip(SALIENCE, self.salience.round(5).tolist(), strict=True)),
-            "compatibility": {
-                name: np.round(x, 4).tolist() for name, x in self.compatibility._asdict().items()
-            },
+            "compatibility": self.compatibility._asdict(),
         }
         if self.own_rarity is not None:
             content["rarity"] = self.own_rarity.to_text()
-        return (
-            "{\n" + ",\n".join(f'"{name}": {json.dumps(value)}' for name, value in content.items()) + "\n}\n"
-        )
+        return re.sub(r"\[\s+(\S+)\s+(\S+)\s+\]", r"[\1 \2]", json.dumps(content, indent=2)) + "\n"
 
     def with_rarity(self, rarity: Rarity) -> Weights:
         return replace(self, own_rarity=rarity)
@@ -93,7 +89,7 @@ class Weights:
     def rarity(self) -> Rarity:
         return self.own_rarity or default_rarity()
 
-    @property
+    @cached_property
     def uses_encoder(self) -> bool:
         return bool(
             self.coefficients.reshape(-1, 2)[[e.part == PARAGRAPH_VECTOR for e in EVIDENCE.values()]].any()
@@ -105,7 +101,7 @@ class Weights:
         return _sigmoid((evidence * self.coefficients).sum(1)) * evidence.any(1)
 
     def shares(self, evidence: np.ndarray) -> dict[str, float]:
-        """One row's score split by part. Parts share the change from the baseline in proportion to their logits."""
+        """One row's score by part. Parts share the change from the baseline in proportion to their logits."""
         logits: dict[str, float] = {}
         for kind, logit in zip(
             EVIDENCE.values(), (evidence * self.coefficients).reshape(-1, 2).sum(1), strict=True
@@ -120,4 +116,4 @@ class Weights:
 
 @cache
 def default_weights(*, encoder: bool = True) -> Weights:
-    return Weights.load(MODELS / "ranker" / ("default.json" if encoder else "no-encoder.json"))
+    return Weights.load(WEIGHTS_FILES[encoder])

@@ -1,4 +1,4 @@
-"""Text made fit for a parser. No step changes its length unrecorded, so offsets slice the user's own string."""
+"""Text made fit for a parser, with each character's place in the user's own string."""
 
 import html
 import re
@@ -12,7 +12,10 @@ PADDING = "\uffff"
 _BLOCK_TAGS = (
     "p|div|li|ul|ol|h[1-6]|tr|td|th|table|thead|tbody|blockquote|pre|hr|section|article|dd|dt|dl|title"
 )
-_INLINE_TAGS = "a|b|i|u|s|br|em|strong|span|code|img|sub|sup|small|font|kbd|mark|abbr|cite|tt|del|ins|center|html|head|body"
+_INLINE_TAGS = (
+    "a|b|i|u|s|br|em|strong|span|code|img|sub|sup|small|font|kbd|mark|abbr|cite|tt|del|ins|center"
+    "|html|head|body"
+)
 _ATTRIBUTES = r"""(?:\s+[\w:-]{1,40}\s*=\s*(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))*+\s*+/?>"""
 # Only known tags with well-formed attributes: in "x<y and y>z" or "List<String>" nothing is markup.
 _MARKUP = re.compile(
@@ -23,8 +26,8 @@ _MARKUP = re.compile(
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
 # Controls, invisible marks, lone surrogates, emoji, and Markdown's bold, headings and bullets.
 _NOISE = re.compile(
-    r"[^\S \n]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\ud800-\udfff\ufe0f\ufeff\u2600-\u27bf\U0001f000-\U0001faff]"
-    r"|\*{2,}|^ {0,8}(?:#{1,6}|[*•]) ",
+    r"[^\S \n]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\ud800-\udfff\ufe0f\ufeff]"
+    r"|[\u2600-\u27bf\U0001f000-\U0001faff]|\*{2,}|^ {0,8}(?:#{1,6}|[*•]) ",
     re.MULTILINE,
 )
 _PLAIN = str.maketrans("‘’“”`", "''\"\"'")
@@ -81,5 +84,9 @@ def clean_paragraphs(text: str) -> Iterator[Paragraph]:
         start = end
 
 
-def clean_text(text: str) -> str:
-    return " ".join(paragraph.text for paragraph in clean_paragraphs(text))
+def clean_text(text: str) -> Paragraph:
+    """All paragraphs as one, with a space between them."""
+    paragraphs = list(clean_paragraphs(text))
+    return Paragraph(
+        " ".join(part.text for part in paragraphs), [i for part in paragraphs for i in part.places]
+    )

@@ -24,6 +24,13 @@ LONGEST_SUFFIX = 5
 _UNKNOWN, _ROOT = 1, 3  # Their places in every Stanza vocabulary.
 _WINDOW, _MARGIN = 2000, 100  # Characters. A long paragraph is tokenized in windows, each with some context.
 _WORD = re.compile(r"[^ ]+")
+_LETTERS = re.compile(r"[^\W\d_]{2,}(?:'[tT])?")
+_CONTRACTION = re.compile(
+    r"(?:(?:do|does|did|is|are|was|were|has|have|had|[cw]ould|should|ca|wo|ai)nt|cannot|gonna|wanna|gotta"
+    r"|i(?:m|ve|d|ll)|(?:you|they)(?:re|ve|ll)|(?:that|what|there|he|she|let)s"
+    r"|its(?= (?:an?|the|not|been|very|really|so|too|just|all|only|like|ok)\b))\b",
+    re.IGNORECASE,
+)
 _ADDRESS = re.compile(r"(?<![\w.+-])(?:https?://|www\.|[\w.+-]{1,64}@(?=\w+\.))[^ <>()\[\]\"]*[\w/]")
 
 
@@ -57,6 +64,14 @@ class CompactParser:
             logits = self._tokenizer.run(None, {"characters": ids[window], "features": features[window]})[0]
             parts.append(logits[0, lead : lead + _WINDOW] > 0)
         ends = np.concatenate(parts)
+        for letters in _LETTERS.finditer(text):
+            # Having learned "gon|na", the network also splits "An|na". A negation is always split off.
+            start, end = letters.span()
+            if end - start > 3 and letters[0].lower().endswith("n't"):
+                ends[start : end - 1] = False
+                ends[[end - 4, end - 1], 0] = True
+            elif not _CONTRACTION.match(text, start):
+                ends[start : end - 1] = False
         for address in _ADDRESS.finditer(text):
             ends[address.start() : address.end() - 1] = False
             ends[address.end() - 1, 0] = True

@@ -40,7 +40,7 @@ class CompiledDepparse(DepparseProcessor):
 
 
 def folder_options(folder: Path) -> dict[str, Any]:
-    """Options for a folder of tokenize.pt, pos.pt, lemma.pt and depparse.pt, or for one in Stanza's layout."""
+    """For a folder of tokenize.pt, pos.pt, lemma.pt and depparse.pt, or for one in Stanza's layout."""
     if (folder / "resources.json").exists() and (folder / "en").is_dir():
         return {"dir": str(folder), "processors": ",".join(_STAGES), "download_method": None}
     if missing := [f"{stage}.pt" for stage in _STAGES if not (folder / f"{stage}.pt").exists()]:

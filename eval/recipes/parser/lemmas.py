@@ -32,7 +32,7 @@ def train_lemmatizer(data: Path, output: Path) -> None:
 
 
 def lemma_tables(data: Path, output: Path) -> dict[str, dict]:
-    """The dictionary by UPOS, and by XPOS the commonest rewrite (letters to drop, letters to add) of a suffix."""
+    """The dictionary by UPOS, and by XPOS each suffix's commonest rewrite: letters to drop, and to add."""
     pairs = list(dict.fromkeys((word.form, word.upos, word.xpos) for word in _words(data)))
     lemmas = Trainer(model_file=str(output / "lemma.pt")).predict_dict([pair[:2] for pair in pairs])
     dictionary: dict[str, dict[str, str]] = defaultdict(dict)
@@ -40,7 +40,7 @@ def lemma_tables(data: Path, output: Path) -> dict[str, dict]:
     for (form, upos, xpos), lemma in zip(pairs, lemmas, strict=True):
         if lemma != form or xpos in INFLECTED:
             dictionary[upos][form] = lemma
-        shared = len(os.path.commonprefix([form, lemma]))
+        shared = len(os.path.commonprefix([form, lemma]))  # noqa: RUF071 - These are words.
         if xpos in INFLECTED and form.isalpha():
             for size in range(max(1, len(form) - shared), min(LONGEST_SUFFIX, len(form) - 2) + 1):
                 rewrites[xpos, form[-size:]][len(form) - shared, lemma[shared:]] += 1
