@@ -36,7 +36,8 @@ from ..markdown import print_table
 _COMMAND = [sys.executable, "-m", "solr_bridge.cli"]
 _DEPTH, _WARM_UPS, _SOLR_WARM_UPS = 100, 10, 300
 _TO_FIELD = ("--analysis-field", "analysis")
-_PAGE = [("fl", "id,text,score"), ("rows", "10")]
+_TEXT = "body_txt_en"  # In Solr's default schema, a stored English field.
+_PAGE = [("fl", f"id,{_TEXT},score"), ("rows", "10")]
 
 Row = dict[str, str]
 
@@ -47,7 +48,7 @@ class Site(NamedTuple):
     model: list[str]
 
     def command(self, name: str, store: Path, *more: str) -> list[str]:
-        source = ["--solr", self.solr.url, "--collection", self.collection, "--field", "text"]
+        source = ["--solr", self.solr.url, "--collection", self.collection, "--field", _TEXT]
         return [*_COMMAND, name, *source, *self.model, "--store", str(store), *more]
 
 
@@ -63,8 +64,9 @@ def _collection(solr: Solr, documents: list[Document], *, cloud: bool) -> Iterat
         shutil.copytree(home / "configsets/_default", home / name)
     solr.get(admin, {"action": "CREATE", "name": name} | ({"numShards": "2"} if cloud else {}))
     try:
-        solr.write(f"{name}/schema", {"add-field": {"name": "text", "type": "text_en", "stored": True}})
-        solr.write(f"{name}/update", [document._asdict() for document in documents], {"commit": "true"})
+        solr.write(
+            f"{name}/update", [{"id": each.id, _TEXT: each.text} for each in documents], {"commit": "true"}
+        )
         yield name
     finally:
         solr.get(admin, removal)
@@ -97,7 +99,7 @@ def _milliseconds(work: Callable[[], object]) -> float:
 
 
 def _plain(site: Site, question: str) -> None:
-    site.solr.search(f"{site.collection}/select", [*plain_words(question, "text").parameters, *_PAGE])
+    site.solr.search(f"{site.collection}/select", [*plain_words(question, _TEXT).parameters, *_PAGE])
 
 
 def _through(front: Solr, site: Site, question: str, *more: tuple[str, str]) -> requests.Response:
@@ -106,7 +108,10 @@ def _through(front: Solr, site: Site, question: str, *more: tuple[str, str]) -> 
 
 def _overhead(site: Site, address: str, reranker: Reranker, questions: list[str]) -> Row:
     """Each question is new to the sidecar and to `reranker`. Solr and the sidecar take turns to go first."""
-    front, retriever = Solr(f"{address}/solr"), SolrRetriever(site.solr.url, site.collection, "text")
+    front, retriever = (
+        Solr(f"{address}/solr", timeout=300),
+        SolrRetriever(site.solr.url, site.collection, _TEXT),
+    )
 
     def proxied(question: str) -> None:
         response = _through(front, site, question, ("thicket.order", "thicket"))

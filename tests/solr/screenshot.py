@@ -1,8 +1,10 @@
-"""The README's picture of the playground. Run: python -m tests.solr.screenshot FILE QUESTION_ID"""
+"""The README's picture of the playground. Run: python -m tests.solr.screenshot docs/playground.png q05"""
 
 import shutil
 import sys
+from io import BytesIO
 
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from thicket import Reranker
@@ -29,4 +31,5 @@ if __name__ == "__main__":
         page.locator("#why").wait_for()
         page.evaluate("scrollTo(0, 0); document.getElementById('passages').scrollTop = 0")
         clip = {"x": 0, "y": 0, "width": WIDTH, "height": page.locator(".tw-figures").bounding_box()["y"]}
-        page.screenshot(path=path, full_page=True, clip=clip)
+        picture = Image.open(BytesIO(page.screenshot(full_page=True, clip=clip)))
+        picture.quantize(128, Image.Quantize.FASTOCTREE).save(path, optimize=True)

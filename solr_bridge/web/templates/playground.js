@@ -35,7 +35,8 @@ async function ask(route, body, show) {
 
 function hit(row, rank, ...facts) {
   const head = element("span", "facts", element("b", "", `${rank}.`), element("span", "id faint", row.id), ...facts);
-  const button = element("button", "hit", head, element("span", "text", row.text.slice(0, 500)));
+  const excerpt = row.text.slice(0, 500).replaceAll("\n\n", " · ");
+  const button = element("button", "hit", head, element("span", "text", excerpt));
   button.setAttribute("aria-controls", "why");
   button.setAttribute("aria-expanded", "false");
   button.addEventListener("click", () => explain(row, button));
