@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +12,18 @@ from thicket_eval.relevance.training import folds, ranking, train_weights
 from thicket import Reranker, Weights
 from thicket.ranking.weights import default_weights
 
-PRIOR = default_weights(encoder=False)
+
+def taste_for(column):
+    return np.eye(len(SIGNS))[column] * (SIGNS[column] or 1)
+
+
+PRIOR = replace(default_weights(encoder=False), coefficients=taste_for(4))
 
 
 def invented(taste, questions):
     """Random evidence, judged by a user whose weights are `taste`, or at random."""
     generator = np.random.default_rng(0)
-    evidence = {f"q{n}": generator.normal(0, 0.2, (10, len(SIGNS))) for n in range(questions)}
+    evidence = {f"q{n}": generator.normal(0, 1, (10, len(SIGNS))) for n in range(questions)}
     run = {q: {f"{q}-{n}": 0.0 for n in range(10)} for q in evidence}
     best = {
         q: generator.integers(10) if taste is None else (rows @ taste).argmax()
@@ -32,9 +38,7 @@ def mrr(task, run):
 
 
 def test_fifty_questions_teach_another_taste():
-    taste = np.zeros(len(SIGNS))
-    taste[[2, 3]] = SIGNS[2] or 1
-    task, evidence = invented(taste, 50)
+    task, evidence = invented(taste_for(2), 50)
     held_out = train_weights(task, evidence, PRIOR, DEFAULT_STRENGTH, seed=0).held_out
     assert mrr(task, held_out) > mrr(task, ranking(task, evidence, PRIOR, list(evidence))) + 0.1
 

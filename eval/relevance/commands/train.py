@@ -16,7 +16,7 @@ from .run import index_candidates
 if TYPE_CHECKING:
     from ..comparison import Comparison
 
-DEFAULT_STRENGTH = 0.3
+DEFAULT_STRENGTH = 10.0  # Measured with 50 questions: below 3, weights that already suit the data get worse.
 _USUAL_OUTPUT = Path("weights.json")
 
 Output = Annotated[Path | None, flags.option("Training", "output", "FILE", "Where to write: weights.json.")]
