@@ -33,7 +33,8 @@ KINDS = {
         ["Lind was known as a careful engineer", "in 1998 Lind received a national award"],
     ),
     "list before a separating adverb": (
-        "The useful parts of elder are the scented flowers and the cooked berries, however the bark is poisonous.",
+        "The useful parts of elder are the scented flowers and the cooked berries, "
+        "however the bark is poisonous.",
         [
             "The useful parts of elder are the scented flowers",
             "The useful parts of elder are the cooked berries",
@@ -41,8 +42,8 @@ KINDS = {
         ],
     ),
     "apposition like an item, and a reduced relative clause with a list": (
-        "Okafor worked with Mara Lind, one of the main designers of bridges and tunnels, as well as Tom Reyes, "
-        "born in Lima and famous for his maps of rivers and lakes.",
+        "Okafor worked with Mara Lind, one of the main designers of bridges and tunnels, as well as "
+        "Tom Reyes, born in Lima and famous for his maps of rivers and lakes.",
         [
             "Okafor worked with Mara Lind",
             "Okafor worked with Tom Reyes",
@@ -54,12 +55,13 @@ KINDS = {
         ],
     ),
     "embedded relative clauses": (
-        "The plan rests on a survey made by Tom Reyes, a geologist who studied the cliffs that protect the town.",
+        "The plan follows the tide model, a simple method proposed by Tom Reyes, who studied the cliffs "
+        "that protect the town.",
         [
-            "The plan rests on a survey",
-            "a survey made by Tom Reyes",
-            "Tom Reyes, a geologist",
-            "a geologist studied the cliffs",
+            "The plan follows the tide model",
+            "the tide model, a simple method",
+            "a simple method proposed by Tom Reyes",
+            "Tom Reyes studied the cliffs",
             "the cliffs protect the town",
         ],
     ),
@@ -77,8 +79,8 @@ KINDS = {
         ["The storm left the town without power", "The storm forced the mayor to close the old pier"],
     ),
     "items that look like sentences": (
-        "Three popular soups that need a blender are the bisque made with crab, the gazpacho made with tomatoes "
-        "and the potage made with leeks.",
+        "Three popular soups that need a blender are the bisque made with crab, the gazpacho made with "
+        "tomatoes and the potage made with leeks.",
         [
             *(f"Three popular soups are the {item}" for item in ("bisque", "gazpacho", "potage")),
             "Three popular soups need a blender",

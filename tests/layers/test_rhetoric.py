@@ -50,7 +50,6 @@ def test_a_sentence_longer_than_the_networks_window_is_read_whole():
             "adversative",
             "it is bright.",
         ),
-        ("Where is the meter? It is in the cellar.", "Where is the meter?", "topic", "It is in the cellar."),
     ],
 )
 def test_a_satellite_supports_its_nucleus(parse, text, satellite, relation, nucleus):

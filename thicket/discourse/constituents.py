@@ -17,7 +17,7 @@ from .constituent_rules import (
 
 CONSTITUENTS = Layer(1, (RELATIVE, APPOSITION, ITEM))
 # Chosen on EWT's development split. The second is enough for an item that completes a list.
-THRESHOLD, PARTNER = 0.4, 0.15
+THRESHOLD, PARTNER = 0.45, 0.15
 
 
 def find_constituents(tree: Tree) -> list[Constituent]:

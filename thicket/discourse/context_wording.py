@@ -54,7 +54,8 @@ class Wording:
     def _tidy(self, words: Words) -> Words:
         """Without the punctuation and coordinators that cutting has left dangling."""
         forms = self.parse.forms
-        present, opened, unpaired = set(words), [], set()
+        present, unpaired = set(words), set()
+        opened: list[int] = []
         for position, word in enumerate(words):
             if opened and _PAIRS[forms[words[opened[-1]]]] == forms[word]:
                 if (opener := opened.pop()) == position - 1:

@@ -3,7 +3,7 @@
 from ..syntax.boundaries import Boundary, boundary_model
 from ..syntax.clause_rules import Tree
 
-THRESHOLD = 0.45  # Chosen on GUM's development split.
+THRESHOLD = 0.5  # Chosen on GUM's development split.
 
 
 def segment(tree: Tree) -> list[range]:

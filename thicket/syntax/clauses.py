@@ -8,7 +8,7 @@ from .nesting import best_nesting
 __all__ = ["Clause", "find_clauses"]
 
 CLAUSES = Layer(0, CLAUSE_KINDS)
-THRESHOLD = 0.4  # Chosen on EWT's development split.
+THRESHOLD = 0.45  # Chosen on EWT's development split.
 
 
 def find_clauses(parse: Parse) -> list[Clause]:

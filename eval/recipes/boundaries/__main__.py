@@ -22,7 +22,7 @@ from .examples import examples
 from .networks import Networks
 
 TREEBANKS = ("ud-ewt", "gum/open")
-WORDS, COMPOSED, EPOCHS, BATCH_WORDS = 1500, 3600, 6, 1100
+WORDS, COMPOSED, EPOCHS, BATCH_WORDS = 1500, 3600, 4, 1100
 
 
 def training_parses(data: Path) -> list[tuple[Document, Parse]]:
@@ -43,7 +43,8 @@ def train(parsed: Sequence[tuple[Document, Parse]], output: Path, epochs: int = 
     counts = Counter(form.lower() for _, parse in parsed for form in parse.forms)
     vocabulary = {word: number for number, (word, _) in enumerate(counts.most_common(WORDS), 1)}
     windows = [example for document, parse in parsed for example in examples(document, parse, vocabulary)]
-    networks, recent = Networks(len(vocabulary)), []
+    networks = Networks(len(vocabulary))
+    recent: list[float] = []
 
     def losses() -> Iterator[tuple[float, torch.Tensor]]:
         recent.clear()
