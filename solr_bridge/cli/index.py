@@ -63,7 +63,8 @@ def index(
             schema.add(written)
             with progress("Writing fields", total) as advance:
                 indexer.fill_fields(advance)
-    _report(indexer.tally, written, written.analysis or str(analyser.store.path.parent))
+    place = f"the field {written.analysis}" if written.analysis else str(analyser.store.path.parent)
+    _report(indexer.tally, written, place)
 
 
 def _report(tally: "Tally", written: WrittenFields, place: str) -> None:
