@@ -12,8 +12,9 @@ _BATCH = 4  # Sorted by length, so small batches waste least on padding.
 
 def export_int8(name: str, folder: Path) -> None:
     import torch
-    from onnxruntime.quantization import quantize_dynamic
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    from ..recipes.onnx_export import export_onnx
 
     class Logits(torch.nn.Module):
         def __init__(self) -> None:
@@ -27,17 +28,9 @@ def export_int8(name: str, folder: Path) -> None:
     tokenizer = AutoTokenizer.from_pretrained(name)
     tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
     example = tokenizer(["a", "b c"], ["d", "e"], padding=True, return_tensors="pt")
-    graph = folder / "model.onnx"
+    inputs, axes = {key: example[key] for key in _INPUTS}, {key: {0: "pairs", 1: "pieces"} for key in _INPUTS}
     with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            Logits().eval(),
-            tuple(example[key] for key in _INPUTS),
-            graph,
-            input_names=_INPUTS,
-            dynamic_axes={key: {0: "pairs", 1: "pieces"} for key in _INPUTS},
-            dynamo=False,
-        )
-    quantize_dynamic(graph, graph, per_channel=True, reduce_range=True)
+        export_onnx(Logits(), inputs, axes, folder / "model.onnx", ["MatMul", "Gather"])
 
 
 class Int8CrossEncoder:

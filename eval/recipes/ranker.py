@@ -17,6 +17,8 @@ from thicket.ranking.weights import WEIGHTS_FILES
 from ..fitting import Lists, calibrated, fit_coefficients
 from ..suites.judged import Judged, stacked
 from ..suites.sets import SETS
+from .hard_negatives import NAME as HARD_NEGATIVES
+from .hard_negatives import hard_negatives
 
 # How much each set counts. Small and noisy sets count less; these and the penalties were chosen on dev.
 IMPORTANCE = {
@@ -28,7 +30,9 @@ IMPORTANCE = {
     "wikiqa": 0.7,
     "trecqa": 0.25,
     "paws": 0.5,
+    HARD_NEGATIVES: 0.3,
 }
+TRAINING_SETS = [name for name in IMPORTANCE if name in SETS]
 PENALTY = 0.05  # On a coefficient times the spread of its evidence among one question's candidates.
 VECTOR_PENALTY = 0.3  # Times that: the paragraph vector carries over to new domains best.
 SALIENCE_PENALTY = 0.01
@@ -41,13 +45,19 @@ _STEP = 0.05
 class Training:
     """The training sets, and fits to them."""
 
-    def __init__(self, sets: Sequence[Judged]) -> None:
-        self.sets = [judged for judged in sets if judged.questions]
+    def __init__(self, sets: Sequence[Judged], reranker: Reranker) -> None:
+        self.sets = [
+            *sets,
+            hard_negatives([judged for judged in sets if SETS[judged.name].commercial], reranker),
+        ]
         importance = np.concatenate(
             [[IMPORTANCE[s.name] / len(s.questions)] * len(s.questions) for s in self.sets]
         )
         grades = [question.grades for judged in self.sets for question in judged.questions]
         self.lists = Lists.of(grades, importance / importance.sum())
+        # Reworded copies are no sample of what a search finds, so they have no say in what a score means.
+        searched = [s.name not in ("paws", HARD_NEGATIVES) for s in self.sets for _ in s.questions]
+        self.searches = Lists.of(grades, importance * searched)
 
     def comparisons(self, weights: Weights) -> list[Comparison]:
         return [comparison for judged in self.sets for comparison in judged.comparisons(weights)]
@@ -55,8 +65,7 @@ class Training:
     def coefficients(self, evidence: np.ndarray, allowed: np.ndarray) -> np.ndarray:
         spread = self.lists.spread(evidence[:, ::2] + evidence[:, 1::2]).repeat(2) + 0.02
         penalty = PENALTY * spread**2 * np.where(IS_VECTOR, VECTOR_PENALTY, 1)
-        fitted = fit_coefficients(evidence * allowed, self.lists, np.zeros(len(allowed)), penalty)
-        return calibrated(fitted, evidence, self.lists)
+        return fit_coefficients(evidence * allowed, self.lists, np.zeros(len(allowed)), penalty)
 
     def salience(self, comparisons: list[Comparison], weights: Weights, allowed: np.ndarray) -> np.ndarray:
         """One Gauss-Newton step: the logits are taken as linear in the salience, near its present value."""
@@ -86,7 +95,9 @@ class Training:
             weights, salience=self.salience(comparisons, weights, arcs | ~np.array([*SALIENCE.values()]))
         )
         evidence = stacked(self.comparisons(weights), weights.salience)
-        return replace(weights, coefficients=self.coefficients(evidence, allowed))
+        return replace(
+            weights, coefficients=calibrated(self.coefficients(evidence, allowed), evidence, self.searches)
+        )
 
     def compatibility(self, weights: Weights) -> Compatibility:
         """Learned through the matching: each factor in turn is moved, and every subgraph is found again."""
@@ -115,8 +126,8 @@ def main() -> None:
     )
     options = command.parse_args()
     reranker = Reranker(store=options.store)
-    names = [name for name in IMPORTANCE if SETS[name].commercial or not options.open_only]
-    training = Training([Judged.load(options.data, name, "train", reranker) for name in names])
+    names = [name for name in TRAINING_SETS if SETS[name].commercial or not options.open_only]
+    training = Training([Judged.load(options.data, name, "train", reranker) for name in names], reranker)
     compatibility = training.compatibility(training.fit(encoder=False))
     options.output.mkdir(parents=True, exist_ok=True)
     for encoder, shipped in WEIGHTS_FILES.items():

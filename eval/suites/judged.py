@@ -23,11 +23,14 @@ class Judged(NamedTuple):
     def load(
         cls, data: Path, name: str, split: str, reranker: Reranker, *, mixed_only: bool = True
     ) -> "Judged":
-        asked = questions(data, name, split, mixed_only=mixed_only)
+        return cls.of(name, questions(data, name, split, mixed_only=mixed_only), reranker)
+
+    @classmethod
+    def of(cls, name: str, asked: list[Question], reranker: Reranker) -> "Judged":
         texts = list(
             {text: None for question in asked for text in (question.text, *question.candidates.values())}
         )
-        with progress(f"Analysing {name} {split}", len(texts)) as advance:
+        with progress(f"Analysing {name}", len(texts)) as advance:
             thickets = []
             for start in range(0, len(texts), 500):
                 thickets += reranker.analyser.analyse(texts[start : start + 500])

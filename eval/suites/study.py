@@ -14,7 +14,7 @@ from thicket.ranking.weights import default_weights
 from ..bench.systems import BI_ENCODER, CROSS_ENCODER
 from ..bootstrap import Difference, stratified_bootstrap
 from ..peers import BiEncoderPeer, CrossEncoderPeer
-from ..recipes.ranker import IMPORTANCE, Training
+from ..recipes.ranker import TRAINING_SETS, Training
 from .judged import Judged
 from .sets import SETS, clusters, corpus, measured
 
@@ -49,7 +49,7 @@ class Study:
 
     @cached_property
     def train(self) -> list[Judged]:
-        return [Judged.load(self.data, name, "train", self.reranker) for name in IMPORTANCE]
+        return [Judged.load(self.data, name, "train", self.reranker) for name in TRAINING_SETS]
 
     def by(self, score: Callable[[Judged], list[np.ndarray]], names: Iterable[str] = SETS) -> Scores:
         return {name: score(self.dev[name]) for name in names}
@@ -61,7 +61,7 @@ class Study:
         self, keep: Callable[[str], bool] = bool, *, encoder: bool = True, arcs: bool = True
     ) -> Weights:
         """The recipe on the training sets that `keep` accepts, with the shipped compatibilities."""
-        training = Training([judged for judged in self.train if keep(judged.name)])
+        training = Training([judged for judged in self.train if keep(judged.name)], self.reranker)
         return training.fit(encoder=encoder, arcs=arcs, compatibility=default_weights().compatibility)
 
     @cached_property

@@ -1,5 +1,6 @@
 """What all three commands share: results on stdout, messages on stderr, one-line errors, whole files."""
 
+import io
 import logging
 import os
 import sys
@@ -24,6 +25,10 @@ def tell(message: str) -> None:
 
 
 def run(app: typer.Typer) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # A terminal may lack a character of the user's text.
     logging.basicConfig(format="%(message)s")
     try:
         app()

@@ -40,7 +40,8 @@ def common_subgraph(
         compatibility or Compatibility(),
     )
     chosen, proven = heaviest_clique(vertices, weights)
-    partners, edges = {}, []
+    partners: dict[int, int] = {}
+    edges = []
     for (own, other, head, dependent, *matched), weight in zip(
         vertices[chosen].tolist(), weights[chosen].tolist(), strict=True
     ):

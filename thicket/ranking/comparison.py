@@ -11,7 +11,7 @@ from ..graph import AnswerType, Mark, Role, Thicket
 from ..graph.tables import Tables
 from ..matching.forest import EDGES, TERMS, WORDS, Forest
 from ..matching.lexicon import Lexicon
-from ..matching.product import Asked
+from ..matching.product import Asked, Compatibility
 from .graph_evidence import (
     DEPENDENCIES,
     ENTRIES,
@@ -63,14 +63,15 @@ class Profile(NamedTuple):
         np.bitwise_or.at(roles, (asked.end_terms[::2], asked.end_terms[1::2]), bits)
         # Rarity is the logarithm of a share of about 10,000 passages, each with about 40 content words.
         frequencies = 10_000.0**-rarities / 40
-        grams = (np.unique(kind(words, terms)) for kind in (trigrams, dependencies))
+        grams, links = np.unique(trigrams(words, terms)), np.unique(dependencies(words, terms))
         return cls(
             term_weights,
             frequencies,
             polarities,
             adjacent,
             roles,
-            *grams,
+            grams,
+            links,
             int(_FILLERS.get(question.answer_type, 0)),
         )
 
@@ -94,7 +95,7 @@ def _measure(
     bounds: np.ndarray,
     lexicon: Lexicon,
     rarities: np.ndarray,
-    fit: tuple,
+    fit: Compatibility,
     by_terms: np.ndarray,
     wholes: np.ndarray,
 ) -> None:

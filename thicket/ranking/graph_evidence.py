@@ -17,7 +17,7 @@ IN_SUBGRAPH, CROSSING, ANCHORED, CENTRAL, UNATTACHED, MISATTACHED, POLARITY, ROW
 WEIGHT, SWAPS, OTHER_NAME, FILLER, ATTACHED_FILLER, SUBJECT, DEFINITION, DEPENDENCIES, ENTRIES = range(
     WORD_ENTRIES, WORD_ENTRIES + 9
 )
-_PUNCTUATION, _NAME, _NUMBER = (UPOS.index(tag) for tag in ("PUNCT", "PROPN", "NUM"))
+_PUNCTUATION, _NOUN, _NAME, _NUMBER = (UPOS.index(tag) for tag in ("PUNCT", "NOUN", "PROPN", "NUM"))
 _NSUBJ, _COPULA = DEPRELS.index("nsubj"), DEPRELS.index("cop")
 _NEGATED, _CONJUNCT = int(Mark.NEGATED), int(Role.CONJUNCT)
 
@@ -154,7 +154,7 @@ def node_evidence(
             if sentence == 1 and word["deprel"] == _NSUBJ:
                 whole[SUBJECT] = max(whole[SUBJECT], value * term_weights[term])
                 predicate = position + word["head"]
-                for verb in range(position, predicate):
+                for verb in range(position, predicate if words[predicate]["upos"] == _NOUN else 0):
                     if words[verb]["deprel"] == _COPULA and verb + words[verb]["head"] == predicate:
                         whole[DEFINITION] = max(whole[DEFINITION], value)
     for term, polarity in enumerate(polarities):

@@ -144,9 +144,9 @@ class Reranker:
     ) -> list[list[Result]]:
         """One list of passages for each question. Everything is checked before any work starts."""
         lists = [_checked_passages(candidates) for candidates in passages]
-        if isinstance(questions, str) or len(questions := list(questions)) != len(lists):
+        if isinstance(questions, str) or len(asked := list(questions)) != len(lists):
             raise InputError("Give a list of questions, and one list of passages for each.")
-        return [self.rerank(*job, top_k) for job in zip(self._questions(questions), lists, strict=True)]
+        return [self.rerank(*job, top_k) for job in zip(self._questions(asked), lists, strict=True)]
 
     def score(self, question: Text, passages: Iterable[Text]) -> list[float]:
         """The scores in the passages' order."""

@@ -16,7 +16,7 @@ _PUNCTUATION = UPOS.index("PUNCT")
 
 
 @njit(cache=True, nogil=True)
-def mixed(first: int, second: int, third: int) -> int:
+def mixed(first: int, second: int, third: int) -> np.int64:
     """One number for three 32-bit keys. It cannot overflow."""
     return np.int64(first) * 1_000_003_019 + np.int64(second) * 1_000_003 + np.int64(third)
 

@@ -77,8 +77,8 @@ def clean_paragraphs(text: str) -> Iterator[Paragraph]:
     text = _MARKUP.sub(_blank, text.replace("\r", " ").replace(PADDING, " "))
     text, start = _ENTITY.sub(_decoded, text), 0
     for end in [*(found.end() for found in _PARAGRAPH_BREAK.finditer(text)), len(text)]:
-        paragraph = _NOISE.sub(_blank, text[start:end]).translate(_PLAIN)
-        paragraph = _squeezed(_SHOUTING.sub(_calmed, paragraph).replace("\n", " ").rstrip(), start)
+        plain = _NOISE.sub(_blank, text[start:end]).translate(_PLAIN)
+        paragraph = _squeezed(_SHOUTING.sub(_calmed, plain).replace("\n", " ").rstrip(), start)
         if paragraph.text:
             yield paragraph
         start = end

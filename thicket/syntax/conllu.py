@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ..graph import Parse
 
@@ -25,28 +26,44 @@ def to_conllu(parse: Parse) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
+class Word(NamedTuple):
+    form: str
+    lemma: str
+    upos: str
+    xpos: str
+    head: int
+    deprel: str
+    space_after: bool
+
+
+def conllu_words(sentence: str) -> Iterator[Word]:
+    """The syntactic words of one sentence, so that "don't" is two words with no space between them."""
+    token_end, token_space = 0, True
+    for line in sentence.split("\n"):
+        if line.startswith("#"):
+            continue
+        index, form, lemma, upos, xpos, _, head, deprel, _, misc = line.split("\t")
+        space = "SpaceAfter=No" not in misc
+        if "-" in index:
+            token_end, token_space = int(index.split("-")[1]), space
+        elif "." not in index:
+            if int(index) <= token_end:
+                space = token_space and int(index) == token_end
+            yield Word(form, lemma, upos, xpos, int(head), deprel, space)
+
+
 def from_conllu(document: str) -> Parse:
     """Gold trees as one `Parse`. Its text is rebuilt from the words, with a blank line between paragraphs."""
-    text, columns, sentences = "", [], []
+    text, sentences = "", []
+    columns: list[tuple[int, int, str, str, str, int, str]] = []
     for block in document.strip().split("\n\n"):
         if text and "# newpar" in block:
             text = text.rstrip() + "\n\n"
-        first, token_end, token_space = sentences[-1].stop if sentences else 0, 0, True
-        for line in block.split("\n"):
-            if line.startswith("#"):
-                continue
-            index, form, lemma, upos, xpos, _, head, deprel, _, misc = line.split("\t")
-            space = "SpaceAfter=No" not in misc
-            if "-" in index:
-                token_end, token_space = int(index.split("-")[1]), space
-            elif "." not in index:
-                if int(index) <= token_end:
-                    space = token_space and int(index) == token_end
-                governor = first + int(head) - 1 if head != "0" else -1
-                columns.append(
-                    (len(text), len(text) + len(form), lemma.lower(), upos, xpos, governor, deprel)
-                )
-                text += form + " " * space
+        first = len(columns)
+        for form, lemma, upos, xpos, head, deprel, space in conllu_words(block):
+            governor = first + head - 1 if head else -1
+            columns.append((len(text), len(text) + len(form), lemma.lower(), upos, xpos, governor, deprel))
+            text += form + " " * space
         sentences.append(range(first, len(columns)))
     starts, ends, lemmas, coarse, fine, heads, deprels = zip(*columns, strict=True)
     return Parse(text.rstrip(), starts, ends, lemmas, coarse, fine, heads, deprels, tuple(sentences))

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -21,6 +20,7 @@ from thicket.syntax.span_features import (
     WORD_FEATURES,
 )
 
+from ..onnx_export import export_onnx
 from .examples import UNKNOWN, Example
 
 WIDTH, HIDDEN, SPAN_WIDTH = 96, 80, 96
@@ -149,15 +149,5 @@ class Networks(nn.Module):
         for name, network, inputs, axis in zip(
             NETWORKS, (self.words, self.spans), (words, spans), (1, 0), strict=True
         ):
-            path, axes = folder / name, {key: {axis: f"{key}_size"} for key in inputs}
-            torch.onnx.export(
-                network.eval(),
-                tuple(inputs.values()),
-                path,
-                input_names=list(inputs),
-                dynamic_axes=axes,
-                dynamo=False,
-            )
-            quantize_dynamic(
-                path, path, per_channel=True, reduce_range=True, op_types_to_quantize=["LSTM", "Gather"]
-            )
+            axes = {key: {axis: f"{key}_size"} for key in inputs}
+            export_onnx(network, inputs, axes, folder / name, ["LSTM", "Gather"])

@@ -5,13 +5,13 @@ import json
 from pathlib import Path
 
 import torch
-from onnxruntime.quantization import quantize_dynamic
 from stanza.models.common.vocab import VOCAB_PREFIX_SIZE
 from stanza.models.depparse.trainer import Trainer as ParserTrainer
 from stanza.models.pos.trainer import Trainer as TaggerTrainer
 from stanza.models.tokenization.trainer import Trainer as TokenizerTrainer
 from torch import Tensor, nn
 
+from ..onnx_export import export_onnx
 from .lemmas import lemma_tables
 from .networks import DenseParser, DenseTagger, DenseTokenizer
 
@@ -41,19 +41,7 @@ def _export(network: nn.Module, inputs: dict[str, Tensor], path: Path, *, int8: 
     axes = {
         name: {0: "words", 1: "letters"} if name == "spellings" else {1: f"{name}_size"} for name in inputs
     }
-    torch.onnx.export(
-        network.eval(),
-        tuple(inputs.values()),
-        path,
-        input_names=list(inputs),
-        dynamic_axes=axes,
-        dynamo=False,
-    )
-    if int8:
-        # Seven bits: without VNNI, x86 adds eight-bit products in 16 bits, which can overflow.
-        quantize_dynamic(
-            path, path, per_channel=True, reduce_range=True, op_types_to_quantize=["LSTM", "MatMul", "Gather"]
-        )
+    export_onnx(network, inputs, axes, path, ["LSTM", "MatMul", "Gather"] if int8 else [])
 
 
 def export_models(data: Path, output: Path) -> None:

@@ -9,8 +9,9 @@ from stanza.models.lemma.trainer import Trainer
 from stanza.models.lemma.vocab import MultiVocab, Vocab
 
 from thicket.syntax.compact import LONGEST_SUFFIX
+from thicket.syntax.conllu import Word
 
-from .treebank import Word, training_sentences
+from .treebank import training_sentences
 
 INFLECTED = ("NNS", "VBZ", "VBD", "VBN", "VBG", "JJR", "JJS")
 

@@ -2,44 +2,21 @@
 
 import random
 from pathlib import Path
-from typing import NamedTuple
+
+from thicket.syntax.conllu import Word, conllu_words
 
 # ATIS repeats a few patterns and has conventions of its own, so only every fourth sentence is used.
 TREEBANKS = {"ud-ewt": 1, "gum/open": 1, "ud-atis": 4}
-
-
-class Word(NamedTuple):
-    form: str
-    lemma: str
-    upos: str
-    xpos: str
-    head: int
-    deprel: str
-    space_after: bool
-
 
 Sentence = list[Word]
 
 
 def read_paragraphs(path: Path) -> list[list[Sentence]]:
-    """The syntactic words of a CoNLL-U file, so that "don't" is two tokens with no space between them."""
     paragraphs: list[list[Sentence]] = []
     for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
         if not paragraphs or "# newpar" in block or "# newdoc" in block:
             paragraphs.append([])
-        sentence, token_end, token_space = [], 0, True
-        for line in block.split("\n"):
-            if line.startswith("#"):
-                continue
-            index, form, lemma, upos, xpos, _, head, deprel, _, misc = line.split("\t")
-            space = "SpaceAfter=No" not in misc
-            if "-" in index:
-                token_end, token_space = int(index.split("-")[1]), space
-            elif "." not in index:
-                if int(index) <= token_end:
-                    space = token_space and int(index) == token_end
-                sentence.append(Word(form, lemma, upos, xpos, int(head), deprel, space))
-        paragraphs[-1].append(sentence)
+        paragraphs[-1].append(list(conllu_words(block)))
     return paragraphs
 
 
