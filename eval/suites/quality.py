@@ -105,7 +105,9 @@ def calibration(study: Study) -> Iterator[list[Row]]:
     rows: list[Row] = [
         ("Set", *(f"{low}-{high}" for low, high in pairwise(edges)), "expected calibration error")
     ]
-    for name, sets in ({"All": list(SETS)} | {name: [name] for name in SETS}).items():
+    for name, sets in (
+        {"All searches": BY_SUITE["long"] + BY_SUITE["short"]} | {name: [name] for name in SETS}
+    ).items():
         scores = np.concatenate([row for member in sets for row in study.default[member]])
         relevant = np.concatenate([q.grades > 0 for member in sets for q in study.dev[member].questions])
         bins = np.digitize(scores, edges[1:-1])

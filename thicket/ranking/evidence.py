@@ -1,6 +1,6 @@
 """The evidence of the catalogue, made from a comparison and the weights of the question's terms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from .weights import Weights
 
 # Each kind of evidence has a weight at a short and at a long question, and a blend of the two in between.
 SHORT_QUESTION, LONG_QUESTION = 9, 30  # Words.
-_BATCH = 250  # Passages compared at once, which bounds the memory.
+_BATCH, _MOST_CELLS = 250, 20_000_000
 _ASKING = list(SALIENCE).index("asking sentence")
 
 
@@ -93,7 +93,21 @@ def evidence_of(comparison: Comparison, salience: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(columns[:, :, None] * [1 - long, long]).reshape(len(columns), -1)
 
 
+def _batches(question: Thicket, passages: Sequence[Thicket]) -> Iterator[list[Thicket]]:
+    """As many passages at once as keep the table of term similarities small."""
+    batch: list[Thicket] = []
+    cells = 0
+    for passage in passages:
+        batch.append(passage)
+        cells += (len(passage.tables.terms) + graph.ROWS) * len(question.tables.terms)
+        if cells > _MOST_CELLS or len(batch) == _BATCH:
+            yield batch
+            batch, cells = [], 0
+    if batch:
+        yield batch
+
+
 def gather_evidence(question: Thicket, passages: Sequence[Thicket], weights: Weights) -> np.ndarray:
-    batches = (passages[start : start + _BATCH] for start in range(0, len(passages), _BATCH))
+    batches = _batches(question, passages)
     parts = [evidence_of(compare(question, batch, weights), weights.salience) for batch in batches]
     return np.concatenate(parts) if parts else np.zeros((0, 2 * len(EVIDENCE)))
