@@ -41,8 +41,8 @@ def latency_rows(jobs: list[Job], store: Path, encoder: str, *, peers: bool) -> 
     with tempfile.TemporaryDirectory() as folder:
         plan: dict[str, tuple[Any, ...]] = {
             "Ours, indexed": (systems.indexed, jobs, store, encoder),
-            "Ours, nothing indexed": (systems.unindexed, jobs, encoder),
-            "Ours, nothing indexed, --encoder none": (systems.unindexed, jobs, "none"),
+            "Ours, nothing indexed": (systems.unindexed, jobs, encoder, Path(folder)),
+            "Ours, nothing indexed, --encoder none": (systems.unindexed, jobs, "none", Path(folder)),
             "Matching and scoring, with store reads": (systems.matching, jobs, store, encoder),
             f"The same, {len(deep[0][1]):,} candidates": (systems.matching, deep, store, encoder),
         }

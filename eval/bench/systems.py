@@ -1,5 +1,6 @@
 """The timed systems. Each is set up and timed in a process of its own, so that its peak memory is its own."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -25,14 +26,16 @@ class Timing(NamedTuple):
 
 
 def _uncached(store: Path, encoder: str) -> Reranker:
-    """With no memory cache, every passage is read from the store and every question is analysed."""
+    """With no memory cache, every passage is read from the store."""
     reranker = Reranker(store=store, encoder=encoder)
     reranker.analyser = Analyser(reranker.analyser.pipeline, store, cache_bytes=0)
     return reranker
 
 
 def indexed(jobs: Sequence[Job], store: Path, encoder: str) -> Work:
-    return _uncached(store, encoder).rerank
+    reranker = _uncached(store, encoder)
+    analyse = reranker.analyser.pipeline.analyse  # A given store might know the question.
+    return lambda question, passages: reranker.rerank(analyse([question])[0], passages)
 
 
 def matching(jobs: Sequence[Job], store: Path, encoder: str) -> Work:
@@ -41,10 +44,11 @@ def matching(jobs: Sequence[Job], store: Path, encoder: str) -> Work:
     return lambda question, passages: reranker.rerank(analysed[question], passages)
 
 
-def unindexed(jobs: Sequence[Job], encoder: str) -> Work:
+def unindexed(jobs: Sequence[Job], encoder: str, empty: Path) -> Work:
+    os.environ["XDG_DATA_HOME"] = str(empty)  # The default store must not be found.
     reranker = Reranker(encoder=encoder)
-    analyse = reranker.analyser.pipeline.analyse
-    return lambda question, passages: reranker.rerank(analyse([question])[0], analyse(passages))
+    reranker.analyser = Analyser(reranker.analyser.pipeline, cache_bytes=0)
+    return reranker.rerank
 
 
 def cross_encoder(jobs: Sequence[Job]) -> Work:

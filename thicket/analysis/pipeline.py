@@ -154,6 +154,10 @@ class Pipeline:
             return [analyse(text) for text in texts]
         with ThreadPoolExecutor(threads) as pool:
             if len(texts) > 1:
-                return list(pool.map(analyse, texts))
+                longest_first = sorted(
+                    texts, key=len, reverse=True
+                )  # So that no thread ends long after the rest.
+                thickets = dict(zip(longest_first, pool.map(analyse, longest_first), strict=True))
+                return [thickets[text] for text in texts]
             reading = pool.submit(read, texts[0])  # A lone question: the encoder runs beside the parser.
             return [thicket_from(parser.parse(texts[0]), reading.result())]

@@ -77,8 +77,9 @@ class _Ranker:
         )
         pairs = np.array([pair for choice in block for pair in choice.pairs]) + _OFFSETS
         hidden += weights["pair"][pairs.T].sum(axis=0)
-        hidden = np.maximum(np.maximum(hidden, 0) @ weights["hidden"] + weights["bias"], 0)
-        scores = hidden @ weights["output"]
+        # Not `@`: BLAS would wake threads that then spin on the cores which other texts need.
+        hidden = np.einsum("pi,ih->ph", np.maximum(hidden, 0), weights["hidden"]) + weights["bias"]
+        scores = np.einsum("ph,h->p", np.maximum(hidden, 0), weights["output"])
         return np.exp(scores - np.logaddexp.reduceat(scores, firsts).repeat(sizes)).tolist()
 
 
