@@ -22,6 +22,10 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     names = {}
     for example in EXAMPLE.findall(page.read_text()):
+        for framework in re.findall(
+            r"^(?:from|import) (langchain_core|llama_index|haystack|pyterrier)", example, re.MULTILINE
+        ):
+            pytest.importorskip(framework, reason=f"{framework} is not installed: see docs/frameworks.md")
         exec(compile(example, str(page), "exec"), names)
 
 
