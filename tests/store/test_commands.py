@@ -173,7 +173,7 @@ def test_an_unknown_id_leaves_the_output_as_it_was(thicket, tmp_path, line):
         (["index", "corpus.jsonl", "--workers", "0"], "--workers"),
         (["index", "corpus.jsonl", "--text-column", "body"], "body"),
         (["index", "corpus.jsonl", "--parser", "absent"], "absent"),
-        (["index", "corpus.jsonl", "--scheduler", "nonsense://"], "nonsense"),
+        (["index", "corpus.jsonl", "--scheduler", "nonsense://"], "Dask"),
         ([*RERANK, "--output", "absent/out.run"], "absent/out.run"),
         (["fetch", "copy"], "no files"),
     ],
