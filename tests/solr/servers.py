@@ -103,6 +103,17 @@ class SolrServer:
 
     def add(self, collection, documents):
         self.ask(f"{collection}/update", documents, commit="true")
+        if self.mode == "cloud":  # A guessed or added field reaches the other cores a moment later.
+            wait_until(lambda: self._schemas_agree(collection))
+
+    def _schemas_agree(self, collection):
+        cores = [
+            core
+            for core in self.ask("admin/cores", indexInfo="false")["status"]
+            if core.startswith(collection)
+        ]
+        schemas = [self.ask(f"{core}/schema")["schema"] for core in cores]
+        return all(schema == schemas[0] for schema in schemas)
 
     def empty(self, collection):
         self.ask(f"{collection}/update", {"delete": {"query": "*:*"}}, commit="true")
