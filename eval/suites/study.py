@@ -9,6 +9,7 @@ import numpy as np
 
 from thicket import Reranker, Weights
 from thicket.ranking.first_stage import FirstStage
+from thicket.ranking.scorer import min_max
 from thicket.ranking.weights import default_weights
 
 from ..bench.systems import BI_ENCODER, CROSS_ENCODER
@@ -25,13 +26,9 @@ FUSION_WEIGHTS = (0.1, 0.25, 0.5)
 
 def fused(scores: Scores, bm25: Scores, weight: float, *, scale: bool = True) -> Scores:
     """A weighted sum with min-max scaled BM25. Unless `scale` is false, the other scores are scaled too."""
-
-    def unit(values: np.ndarray) -> np.ndarray:
-        return (values - values.min()) / (np.ptp(values) or 1.0)
-
     return {
         name: [
-            (1 - weight) * (unit(a) if scale else a) + weight * unit(b)
+            (1 - weight) * (min_max(a) if scale else a) + weight * min_max(b)
             for a, b in zip(rows, bm25[name], strict=True)
         ]
         for name, rows in scores.items()

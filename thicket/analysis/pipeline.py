@@ -154,9 +154,8 @@ class Pipeline:
             return [analyse(text) for text in texts]
         with ThreadPoolExecutor(threads) as pool:
             if len(texts) > 1:
-                longest_first = sorted(
-                    texts, key=len, reverse=True
-                )  # So that no thread ends long after the rest.
+                # So that no thread ends long after the rest.
+                longest_first = sorted(texts, key=len, reverse=True)
                 thickets = dict(zip(longest_first, pool.map(analyse, longest_first), strict=True))
                 return [thickets[text] for text in texts]
             reading = pool.submit(read, texts[0])  # A lone question: the encoder runs beside the parser.

@@ -50,7 +50,7 @@ class Tables(NamedTuple):
     vector: np.ndarray  # The encoder's three vectors of the text, end to end, or empty.
 
 
-DTYPES = WORD, TERM, PIECE, ARC, UNIT, EDGE, VECTOR
+DTYPES: tuple[np.dtype, ...] = WORD, TERM, PIECE, ARC, UNIT, EDGE, VECTOR
 
 
 @njit(cache=True, nogil=True)

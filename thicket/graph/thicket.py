@@ -100,6 +100,10 @@ class Thicket:
         return cls(parse.text, tables, "".join(f"{lemma}\n" for lemma in terms).encode(), answer_type)
 
     @classmethod
+    def empty(cls) -> Thicket:
+        return cls("", Tables(*(np.frombuffer(b"", dtype) for dtype in DTYPES)), b"", AnswerType.NONE)
+
+    @classmethod
     def from_bytes(cls, data: bytes, text: str) -> Thicket:
         """The inverse of `to_bytes`. Raises `FormatError` for damaged bytes and for those of another text."""
         return cls(text, *binary.decode(text, data))

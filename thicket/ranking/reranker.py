@@ -13,15 +13,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..analysis import Analyser
-from ..analysis.pipeline import Pipeline, thicket_from
+from ..analysis.pipeline import Pipeline
 from ..errors import InputError
 from ..graph import Thicket
 from ..limits import check_candidates, check_passage, check_question
 from ..settings import DEFAULT_BLEND, DEFAULT_ENCODER, DEFAULT_PARSER, METHODS
-from ..syntax.sentences import gather
 from .evidence import gather_evidence
 from .result import Result
-from .scorer import Scorer, blended
+from .scorer import Scorer, blended, min_max
 from .weights import Weights, default_weights
 
 if TYPE_CHECKING:
@@ -57,7 +56,7 @@ def _scaled(first_stage: Sequence[float], count: int) -> np.ndarray:
         raise InputError(f"The first stage's scores must be numbers ({error}).") from error
     if scores.shape != (count,) or not np.isfinite(scores).all():
         raise InputError(f"The first stage needs one finite score for each of the {count} passages.")
-    return (scores - scores.min()) / (np.ptp(scores) or 1.0) if count else scores
+    return min_max(scores) if count else scores
 
 
 class Reranker:
@@ -212,7 +211,7 @@ class Reranker:
     def _thickets(self, question: Text, passages: list[Text]) -> tuple[Thicket, list[Thicket]]:
         check_question(_text(question))
         if not passages:
-            return thicket_from(gather("", [])), []  # Nothing to rank, so no model is loaded.
+            return Thicket.empty(), []  # Nothing to rank, so no model is loaded.
         asked = question if isinstance(question, Thicket) else self._questions([question])[0]
         analysed = iter(self.analyser.analyse([text for text in passages if isinstance(text, str)]))
         return asked, [next(analysed) if isinstance(passage, str) else passage for passage in passages]

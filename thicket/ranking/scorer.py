@@ -62,5 +62,9 @@ class Scorer:
         )
 
 
+def min_max(scores: np.ndarray) -> np.ndarray:
+    return (scores - scores.min()) / (np.ptp(scores) or 1.0)
+
+
 def blended(score: float, first_stage: float, blend: float) -> float:
     return (1 - blend) * score + blend * first_stage
