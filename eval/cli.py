@@ -2,8 +2,8 @@
 
 from thicket.cli import console
 
-from .bench.command import bench
-from .components.command import components
+from .benchmarks.components.command import components
+from .benchmarks.speed.command import bench
 from .relevance.commands import compare, run, train
 
 app = console.new_app("Measure whether re-ranking by parse thicket helps on your own questions.")

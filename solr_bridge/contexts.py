@@ -5,9 +5,9 @@ A sloppy phrase matches its words in any order, and the gap between values keeps
 
 from itertools import islice, pairwise
 
-from thicket.discourse.contexts import contexts
+from thicket.discourse.contexts.proximity import connected_parts, word_keys
+from thicket.discourse.contexts.recombination import contexts
 from thicket.graph import Thicket
-from thicket.matching.proximity import connected_parts, word_keys
 from thicket.syntax.roles import is_content
 
 from .queries import NOTHING, any_of, quoted

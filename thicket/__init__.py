@@ -1,20 +1,22 @@
 """An explainable re-ranker for long, multi-sentence questions."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import FormatError, InputError, LimitError, ModelError, StoreError, ThicketError
+from .moved import MovedModules
 
 if TYPE_CHECKING:
+    from .comparisons.alignment import Link, align
+    from .comparisons.rhetoric_map import RhetoricMap, rhetoric_map
+    from .explain import Explanation
+    from .explain.generalization import CommonPhrase, generalize
     from .graph import Thicket
-    from .matching.alignment import Link, align
-    from .matching.generalization import CommonPhrase, generalize
-    from .matching.rhetoric_map import RhetoricMap, rhetoric_map
     from .matching.subgraph import CommonSubgraph, common_subgraph
-    from .ranking.explanation import Explanation
-    from .ranking.reranker import Reranker
-    from .ranking.result import Result
-    from .ranking.weights import Weights
+    from .reranker import Reranker
+    from .result import Result
+    from .scoring.weights import Weights
 
 __all__ = [
     "CommonPhrase",
@@ -38,21 +40,23 @@ __all__ = [
     "rhetoric_map",
 ]
 
+sys.meta_path.insert(0, MovedModules())
+
 # Imported at first use, so that `--help` does not wait for numba.
 _HOMES = {
-    "CommonPhrase": ".matching.generalization",
+    "CommonPhrase": ".explain.generalization",
     "CommonSubgraph": ".matching.subgraph",
-    "Explanation": ".ranking.explanation",
-    "Link": ".matching.alignment",
-    "Reranker": ".ranking.reranker",
-    "Result": ".ranking.result",
-    "RhetoricMap": ".matching.rhetoric_map",
+    "Explanation": ".explain",
+    "Link": ".comparisons.alignment",
+    "Reranker": ".reranker",
+    "Result": ".result",
+    "RhetoricMap": ".comparisons.rhetoric_map",
     "Thicket": ".graph",
-    "Weights": ".ranking.weights",
-    "align": ".matching.alignment",
+    "Weights": ".scoring.weights",
+    "align": ".comparisons.alignment",
     "common_subgraph": ".matching.subgraph",
-    "generalize": ".matching.generalization",
-    "rhetoric_map": ".matching.rhetoric_map",
+    "generalize": ".explain.generalization",
+    "rhetoric_map": ".comparisons.rhetoric_map",
 }
 
 

@@ -9,8 +9,8 @@ from zlib import crc32
 
 from thicket import Reranker
 from thicket.graph import Thicket
-from thicket.ranking.corpus import Corpus
 from thicket.readers import Run
+from thicket.retrieval.corpus import Corpus
 from thicket.settings import MODELS
 
 from ..peers import BiEncoderPeer, CrossEncoderPeer

@@ -7,9 +7,9 @@ from time import perf_counter
 
 from thicket import limits
 from thicket.errors import InputError, LimitError
-from thicket.ranking.first_stage import FirstStage
 from thicket.readers import Document, Qrels, Run
 from thicket.readers.files import shown
+from thicket.retrieval.bm25 import FirstStage
 
 from .gaps import Gap, gap, scored_zero, unjoined
 

@@ -9,11 +9,11 @@ from thicket import Reranker
 from thicket.analysis.bulk import batches
 from thicket.errors import InputError
 from thicket.graph import Thicket
-from thicket.meaning.rarity import Rarity
-from thicket.ranking.weights import Weights
+from thicket.meaning.idf import Rarity
 from thicket.readers import Document, Run
+from thicket.scoring.weights import Weights
 
-from ..fitting import fit
+from ..training.fitting import fit
 from .comparison import passage_groups
 from .measures import by_rank, ranked
 from .systems import Advance, analysed

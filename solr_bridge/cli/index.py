@@ -12,7 +12,7 @@ from ..settings import WrittenFields
 from . import options
 
 if TYPE_CHECKING:
-    from ..indexer import Tally
+    from ..indexing.indexer import Tally
 
 
 def index(
@@ -35,9 +35,9 @@ def index(
     from thicket.analysis.pipeline import Pipeline
 
     from ..client import Solr
-    from ..indexer import Indexer
+    from ..indexing.indexer import Indexer
+    from ..indexing.schema import Schema
     from ..queries import check_names
-    from ..schema import Schema
 
     fields, written = options.names(field), WrittenFields(analysis_field, context_field, connected_field)
     options.checked_fields(fields, written)

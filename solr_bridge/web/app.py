@@ -16,7 +16,7 @@ from thicket.errors import InputError, LimitError, ThicketError
 from ..client import Solr
 from ..errors import Refusal, SolrError, Unranked
 from ..metrics import Metrics
-from ..proxy import Proxy
+from ..proxy.passes import Proxy
 from ..scoring import Scorer
 from ..settings import Settings
 from .admission import REQUESTS, Admission

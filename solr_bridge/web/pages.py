@@ -10,14 +10,14 @@ from pydantic import BaseModel
 from starlette.responses import HTMLResponse, Response
 
 from thicket import limits
-from thicket.ranking.first_stage import FirstStage
-from thicket.render import explanation_html
+from thicket.explain.render import explanation_html
+from thicket.retrieval.bm25 import FirstStage
 
 from ..errors import Refusal, SolrError
-from ..guard import search_target
-from ..proxy import Proxy
+from ..proxy.guard import search_target
+from ..proxy.passes import Proxy
+from ..proxy.search import Search
 from ..scoring import Scorer
-from ..search import Search
 from ..settings import Settings
 from .replies import error_reply, json_reply
 from .rerank import rerank_texts

@@ -20,7 +20,7 @@ from ..scoring import Scorer
 from .replies import json_reply
 
 if TYPE_CHECKING:
-    from thicket.ranking.result import Result
+    from thicket.result import Result
 
 MODEL = "parse-thicket"
 _EXAMPLE = ["The lamp flickers when the fridge starts.", "Our shop opens at nine."]

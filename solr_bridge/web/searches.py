@@ -9,9 +9,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response, StreamingResponse
 
 from ..errors import SolrError
-from ..guard import check_parameters, search_target
-from ..proxy import Proxy, Report
-from ..search import Search, read_parameters
+from ..proxy.guard import check_parameters, search_target
+from ..proxy.passes import Proxy, Report
+from ..proxy.search import Search, read_parameters
 from ..settings import Settings
 
 _FORWARDED = ("authorization", "cookie", "user-agent", "origin", "traceparent", "tracestate", "x-request-id")

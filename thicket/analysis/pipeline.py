@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ..discourse.actions import action_arcs
-from ..discourse.coreference import reference_arcs
-from ..discourse.entities import entity_marks
+from ..discourse.actions.verbs import action_arcs
+from ..discourse.coreference.arcs import reference_arcs
+from ..discourse.entities.marks import entity_marks
 from ..discourse.paths import thicket_edges
-from ..discourse.question import read_question
-from ..discourse.rhetoric import discourse_units
-from ..discourse.scope import scope_marks
+from ..discourse.questions.reading import read_question
+from ..discourse.rhetoric.tree import discourse_units
+from ..discourse.status.scope import scope_marks
 from ..errors import InputError
 from ..graph import AnswerType, Arc, ArcKind, Function, Mark, Parse, Thicket, Unit
 from ..graph.binary import FORMAT_VERSION

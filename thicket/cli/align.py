@@ -13,8 +13,8 @@ from .console import tell
 from .texts import STANDARD_INPUT_HELP, texts_of
 
 if TYPE_CHECKING:
+    from ..comparisons.alignment import Link
     from ..graph import Parse
-    from ..matching.alignment import Link
 
 _COLUMN = 40
 
@@ -40,7 +40,7 @@ def _record(link: "Link", first: "Parse", second: "Parse") -> dict[str, object]:
 
 
 def _table(links: list["Link"]) -> str:
-    from ..render import one_line
+    from ..explain.render import one_line
 
     rows = [(link, one_line(link.first_text), one_line(link.second_text)) for link in links]
     width = min(_COLUMN, max(len(ours) for _, ours, _ in rows))
@@ -72,7 +72,7 @@ def align(
             raise InputError(f"Text {name} is empty. Give at least one word.")
 
     from ..analysis.pipeline import Pipeline
-    from ..matching import alignment
+    from ..comparisons import alignment
 
     a, b = Pipeline(parser=parser, encoder="none", device=device).analyse(texts)
     links = [link for link in alignment.align(a, b) if link.level in (levels or list(Level))]

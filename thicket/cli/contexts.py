@@ -30,9 +30,9 @@ def contexts(
     limits.check_passage(text, "The text")
 
     from ..analysis.pipeline import Pipeline
-    from ..discourse import contexts as decomposition
-    from ..discourse.constituent_rules import tree_constituents
-    from ..render import one_line
+    from ..discourse.contexts import recombination as decomposition
+    from ..discourse.contexts.constituent_rules import tree_constituents
+    from ..explain.render import one_line
     from ..syntax.clause_rules import Tree
 
     (thicket,) = Pipeline(parser=parser, encoder="none", device=device).analyse([text])

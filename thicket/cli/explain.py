@@ -36,8 +36,8 @@ def explain(
 
     from rich.console import Console
 
-    from ..ranking.reranker import Reranker
-    from ..render import explanation_page
+    from ..explain.render import explanation_page
+    from ..reranker import Reranker
 
     reranker = Reranker(
         store=store, parser=parser, encoder=encoder, method=method, weights=weights, device=device

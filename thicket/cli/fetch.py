@@ -27,7 +27,7 @@ def fetch(
         raise InputError("--encoder none has no files to copy. Leave out the folder.")
 
     from ..meaning.encoder import fetch_encoder
-    from ..ranking.reranker import Reranker
+    from ..reranker import Reranker
 
     if folder:
         with progress("Copying the encoder"):

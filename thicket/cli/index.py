@@ -29,9 +29,9 @@ def index(
     if corpus is None and not upgrade:
         raise InputError("There is nothing to index. Give a CORPUS, or --upgrade to renew the store.")
 
-    from ..ranking.corpus import Corpus
-    from ..ranking.corpus_index import built_index
-    from ..ranking.reranker import Reranker
+    from ..reranker import Reranker
+    from ..retrieval.corpus import Corpus
+    from ..retrieval.corpus_index import built_index
 
     analyser = Reranker(store=store, parser=parser, encoder=encoder, device=device).analyser
     version = analyser.version  # A wrong model name or a failed download shows before any work.

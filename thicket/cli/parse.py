@@ -30,8 +30,8 @@ def parse(
     (text,) = texts_of(text)
     limits.check_passage(text, "The text")
 
-    from .. import render
     from ..analysis.pipeline import Pipeline
+    from ..explain import render
     from ..syntax.conllu import to_conllu
 
     (thicket,) = Pipeline(parser=parser, encoder="none", device=device).analyse([text])

@@ -14,7 +14,7 @@ from . import columns, options
 from .console import progress, tell, whole_file
 
 if TYPE_CHECKING:
-    from ..ranking.reranker import Reranker
+    from ..reranker import Reranker
 
 
 def rerank(
@@ -44,8 +44,8 @@ def rerank(
 ) -> None:
     """Re-rank the candidates of a TREC run."""
     from ..analysis.store import StoreAccessError
-    from ..ranking.reranker import Reranker
     from ..readers import format_run, read_corpus, read_queries, read_run
+    from ..reranker import Reranker
 
     if depth is not None and depth < 1:
         raise InputError(f"--depth is {depth}. Give 1 or more.")

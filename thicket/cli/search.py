@@ -13,9 +13,9 @@ from .console import progress, tell
 from .texts import STANDARD_INPUT_HELP, texts_of
 
 if TYPE_CHECKING:
-    from ..ranking.corpus_index import Candidate
-    from ..ranking.reranker import Reranker
-    from ..ranking.result import Result
+    from ..reranker import Reranker
+    from ..result import Result
+    from ..retrieval.corpus_index import Candidate
 
 _EXCERPT_CHARACTERS = 300
 _TOGETHER = "Words together"
@@ -81,9 +81,9 @@ def search(
     if not 0 <= min_share <= 1:
         raise InputError(f"--min-share is {min_share}. Give a number from 0 to 1.")
 
-    from ..ranking.corpus import Corpus
-    from ..ranking.corpus_index import shortlist
-    from ..ranking.reranker import Reranker
+    from ..reranker import Reranker
+    from ..retrieval.corpus import Corpus
+    from ..retrieval.corpus_index import shortlist
 
     reranker = Reranker(
         store=store,
@@ -132,7 +132,7 @@ def _ranked(
     results = reranker.rerank(asked, passages, first_stage=[candidate.score for candidate in candidates])
     if not within:
         return [Hit(candidates[result.index], result, None) for result in results]
-    from ..matching.proximity import together
+    from ..discourse.contexts.proximity import together
 
     shares = [together(asked, passage, within.value) for passage in passages]
     return [Hit(candidates[result.index], result, shares[result.index]) for result in results]
@@ -157,7 +157,7 @@ def _record(rank: int, hit: Hit, explain: bool) -> dict[str, Any]:
 def _paragraph(rank: int, hit: Hit, explain: bool) -> str:
     from textwrap import fill, indent
 
-    from ..render.characters import one_line, printable
+    from ..explain.render.characters import one_line, printable
 
     facts = [f"score {hit.result.score:.3f}", f"BM25 rank {hit.result.index + 1}"]
     if hit.together is not None:

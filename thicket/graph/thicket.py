@@ -119,7 +119,7 @@ class Thicket:
         return Thicket.from_bytes, (self.to_bytes(), self.text)
 
     def _repr_html_(self) -> str:
-        from ..render import thicket_html
+        from ..explain.render import thicket_html
 
         return thicket_html(self)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, PrivateAttr, model_validator
 
-from ..ranking.reranker import Reranker, Result
+from ..reranker import Reranker, Result
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..ranking.reranker import Reranker
+from ..reranker import Reranker
 from .adapter import first_stage, needs, notes
 
 with needs("haystack", extra="haystack"):

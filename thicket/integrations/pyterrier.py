@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..ranking.reranker import Reranker
+from ..reranker import Reranker
 from .adapter import needs
 
 with needs("pyterrier", extra="pyterrier"):

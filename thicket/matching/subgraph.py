@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..graph import Edge, Thicket
-from ..meaning.rarity import default_rarity
+from ..meaning.idf import default_rarity
 from .clique import heaviest_clique
 from .lexicon import Lexicon
 from .product import Asked, Compatibility, edge_product, word_match

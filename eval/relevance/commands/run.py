@@ -144,7 +144,7 @@ def _peers(cross_encoders: Sequence[str], bi_encoders: Sequence[str], device: st
 
 
 def _explanation(reranker: "Reranker", question: str, passage: str) -> str:
-    from thicket.render import explanation_html
+    from thicket.explain.render import explanation_html
 
     return explanation_html(reranker.explain(question, passage), pictures=False)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from thicket.render import printable
+from thicket.explain.render import printable
 
 from ..comparison import Change, Comparison, Row
 

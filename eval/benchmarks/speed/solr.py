@@ -1,0 +1,230 @@
+"""What the sidecar adds, and how it bears load.
+
+Run: python -m thicket_eval.benchmarks.speed.solr DATASET --help"""
+
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from statistics import median
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import psutil
+import requests
+import typer
+
+from solr_bridge import SolrRetriever
+from solr_bridge.client import Solr
+from solr_bridge.queries import plain_words
+from thicket import InputError, Reranker, ThicketError, settings
+from thicket.cli import options
+from thicket.cli.console import new_app, run, tell
+from thicket.readers import Document, read_corpus, read_queries
+
+from ...markdown import print_table
+
+_COMMAND = [sys.executable, "-m", "solr_bridge.cli"]
+_DEPTH, _WARM_UPS, _SOLR_WARM_UPS = 100, 10, 300
+_TO_FIELD = ("--analysis-field", "analysis")
+_TEXT = "body_txt_en"  # In Solr's default schema, a stored English field.
+_PAGE = [("fl", f"id,{_TEXT},score"), ("rows", "10")]
+
+Row = dict[str, str]
+
+
+class Site(NamedTuple):
+    solr: Solr
+    collection: str
+    model: list[str]
+
+    def command(self, name: str, store: Path, *more: str) -> list[str]:
+        source = ["--solr", self.solr.url, "--collection", self.collection, "--field", _TEXT]
+        return [*_COMMAND, name, *source, *self.model, "--store", str(store), *more]
+
+
+@contextmanager
+def _collection(solr: Solr, documents: list[Document], *, cloud: bool) -> Iterator[str]:
+    """A collection of its own, deleted afterwards. A core needs Solr's home to be on this machine."""
+    name = f"thicket_bench_{uuid.uuid4().hex[:8]}"
+    if cloud:
+        admin, removal = "admin/collections", {"action": "DELETE", "name": name}
+    else:
+        admin, removal = "admin/cores", {"action": "UNLOAD", "core": name, "deleteInstanceDir": "true"}
+        home = Path(solr.get("admin/info/system")["solr_home"])
+        shutil.copytree(home / "configsets/_default", home / name)
+    solr.get(admin, {"action": "CREATE", "name": name} | ({"numShards": "2"} if cloud else {}))
+    try:
+        solr.write(
+            f"{name}/update", [{"id": each.id, _TEXT: each.text} for each in documents], {"commit": "true"}
+        )
+        yield name
+    finally:
+        solr.get(admin, removal)
+
+
+@contextmanager
+def _sidecar(site: Site, store: Path, *more: str) -> Iterator[tuple[str, psutil.Process]]:
+    command = site.command("serve", store, "--port", "0", *more)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr
+        try:
+            if not (
+                found := re.search(r"Serving at (http://[\d.:]+)", greeting := process.stderr.readline())
+            ):
+                raise ThicketError(f"The sidecar did not start. {greeting}")
+            threading.Thread(
+                target=shutil.copyfileobj, args=(process.stderr, sys.stderr), daemon=True
+            ).start()
+            while "loading" in requests.get(f"{found[1]}/ready", timeout=300).text:
+                time.sleep(0.2)
+            yield found[1], psutil.Process(process.pid)
+        finally:
+            process.terminate()
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - started)
+
+
+def _plain(site: Site, question: str) -> None:
+    site.solr.search(f"{site.collection}/select", [*plain_words(question, _TEXT).parameters, *_PAGE])
+
+
+def _through(front: Solr, site: Site, question: str, *more: tuple[str, str]) -> requests.Response:
+    return front.post(f"{site.collection}/select", [("thicket.q", question), *_PAGE, *more])
+
+
+def _overhead(site: Site, address: str, reranker: Reranker, questions: list[str]) -> Row:
+    """Each question is new to the sidecar and to `reranker`. Solr and the sidecar take turns to go first."""
+    front, retriever = (
+        Solr(f"{address}/solr", timeout=300),
+        SolrRetriever(site.solr.url, site.collection, _TEXT),
+    )
+
+    def proxied(question: str) -> None:
+        response = _through(front, site, question, ("thicket.order", "thicket"))
+        if response.json().get("response") is None:
+            raise ThicketError(f"The sidecar answered {response.status_code}: {response.text[:200]}")
+
+    times = []
+    for number, question in enumerate(questions):
+        pair = [partial(_plain, site, question), partial(proxied, question)]
+        turn = 1 if number % 2 else -1
+        plain, through = [_milliseconds(work) for work in pair[::turn]][::turn]
+        texts = [hit.text for hit in retriever.search(question, _DEPTH)]
+        alone = _milliseconds(partial(reranker.rerank, question, texts))
+        times.append((plain, alone, through, through - plain - alone))
+    names = ("plain Solr", "in-process re-rank", "through the sidecar", "added")
+    columns = list(zip(*times[_WARM_UPS:], strict=True))
+    metrics = requests.get(f"{address}/metrics", timeout=30).text
+    states = {state: float(n) for state, n in re.findall(r'analyses_total{state="(\w+)"} (\S+)', metrics)}
+    if states["missing"] or states["stale"]:
+        raise ThicketError("Some candidates were not indexed, so the times do not count.")
+    return {
+        **{f"{name}, ms": f"{median(column):.1f}" for name, column in zip(names, columns, strict=True)},
+        "added, p95": f"{np.percentile(columns[-1], 95):.1f}",
+        "fetched from the field": f"{states['field'] / sum(states.values()):.0%}",
+    }
+
+
+def _load(
+    site: Site, address: str, worker: psutil.Process, questions: list[str], clients: int, seconds: int
+) -> Row:
+    """Each client sends its next question as soon as it has an answer."""
+    front, end = Solr(f"{address}/solr"), time.monotonic() + seconds
+
+    def client(seed: int) -> list[tuple[float, int, str]]:
+        chance, replies = random.Random(seed), []
+        while (started := time.monotonic()) < end:
+            status, outcome = 599, "no answer"
+            with suppress(ThicketError):
+                response = _through(front, site, chance.choice(questions))
+                status, outcome = response.status_code, response.headers.get("X-Thicket", "")
+            replies.append((1000 * (time.monotonic() - started), status, outcome))
+        return replies
+
+    with ThreadPoolExecutor(clients) as pool:
+        running, megabytes = [pool.submit(client, seed) for seed in range(clients)], []
+        for _ in range(4):
+            time.sleep(seconds / 4)
+            megabytes.append(worker.memory_info().rss / 1e6)
+    times, statuses, outcomes = zip(*(reply for each in running for reply in each.result()), strict=True)
+    return {
+        "clients": str(clients),
+        "requests": f"{len(times):,}",
+        "a second": f"{len(times) / seconds:.1f}",
+        "median, ms": f"{median(times):.0f}",
+        "p95, ms": f"{np.percentile(times, 95):.0f}",
+        "5xx": str(sum(status >= 500 for status in statuses)),
+        "fell back": f"{sum(outcome.startswith('fallback') for outcome in outcomes) / len(times):.1%}",
+        "worker after each quarter, MB": ", ".join(f"{size:.0f}" for size in megabytes),
+    }
+
+
+def _index(site: Site, store: Path, *more: str) -> None:
+    if subprocess.run(site.command("index", store, *more)).returncode:
+        raise ThicketError("Indexing failed. Its error is above.")
+
+
+def solr(
+    dataset: Annotated[str, typer.Argument(help="A BEIR folder.")],
+    standalone: Annotated[str | None, typer.Option(metavar="URL", help="From .ci/solr standalone.")] = None,
+    cloud: Annotated[str | None, typer.Option(metavar="URL", help="From .ci/solr cloud.")] = None,
+    questions: Annotated[int, typer.Option(min=1, help="Questions timed in each set-up.")] = 100,
+    documents: Annotated[int | None, typer.Option(min=1, help="Index only so many.")] = None,
+    clients: Annotated[int, typer.Option(min=1, help="Clients at once, on the first set-up.")] = 16,
+    seconds: Annotated[int, typer.Option(min=1, help="How long they keep asking.")] = 120,
+    store: options.Store = None,
+    encoder: options.Encoder = settings.DEFAULT_ENCODER,
+) -> None:
+    """Time the sidecar beside a plain Solr query and the in-process re-rank, then put it under load."""
+    servers = {name: url for name, url in (("standalone", standalone), ("SolrCloud", cloud)) if url}
+    if not servers:
+        raise InputError("There is no Solr to measure. Give --standalone URL, --cloud URL or both.")
+    corpus, asked = list(islice(read_corpus(dataset), documents)), list(read_queries(dataset).values())
+    random.Random(0).shuffle(asked)
+    if len(asked) <= _WARM_UPS:
+        raise InputError(f"{dataset} has too few questions. The first {_WARM_UPS} only warm up.")
+    timed = asked[: _WARM_UPS + questions]
+    overheads: list[Row] = []
+    loads: list[Row] = []
+    with tempfile.TemporaryDirectory() as scratch:
+        store = store or Path(scratch, "store")
+        for name, url in servers.items():
+            client = Solr(url, timeout=300)
+            with _collection(client, corpus, cloud=name == "SolrCloud") as collection:
+                site = Site(client, collection, ["--encoder", encoder])
+                for question in asked[len(timed) :][: min(_SOLR_WARM_UPS, 3 * questions)]:
+                    _plain(site, question)
+                # The field comes second, because stored analyses slow every fetch of a document.
+                for where, more in (("local store", ()), ("stored field", _TO_FIELD)):
+                    tell(f"Measuring {name} with the {where}.")
+                    _index(site, store, *more)
+                    reranker = Reranker(store=store, encoder=encoder)
+                    with _sidecar(site, Path(scratch, name) if more else store, *more) as (address, worker):
+                        overheads.append(
+                            {"set-up": f"{name}, {where}", **_overhead(site, address, reranker, timed)}
+                        )
+                        loads = loads or [_load(site, address, worker, asked, clients, seconds)]
+    for rows in (overheads, loads):
+        print_table([list(rows[0]), *(list(row.values()) for row in rows)])
+
+
+if __name__ == "__main__":
+    app = new_app("")
+    app.command()(solr)
+    run(app)

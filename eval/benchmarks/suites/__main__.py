@@ -1,0 +1,32 @@
+"""Print the ranking tables: `python -m thicket_eval.benchmarks.suites DATA/ranking CACHE [TABLE...]`."""
+
+import argparse
+from pathlib import Path
+
+from ...markdown import print_table
+from .quality import blend, calibration, literature, suites
+from .structure import arcs, layers, linking, methods
+from .study import Study
+
+TABLES = {
+    table.__name__: table
+    for table in (suites, linking, methods, arcs, layers, blend, calibration, literature)
+}
+
+
+def main() -> None:
+    command = argparse.ArgumentParser(description=__doc__)
+    command.add_argument("data", type=Path, help="folder of judged sets")
+    command.add_argument("cache", type=Path, help="folder that keeps analyses and the peers' scores")
+    command.add_argument("tables", nargs="*", metavar="TABLE", help=f"of {', '.join(TABLES)}; default all")
+    options = command.parse_args()
+    if unknown := set(options.tables) - set(TABLES):
+        command.error(f"no table is named {', '.join(unknown)}")
+    study = Study(options.data, options.cache)
+    for name in options.tables or TABLES:
+        for rows in TABLES[name](study):
+            print_table(rows)
+
+
+if __name__ == "__main__":
+    main()

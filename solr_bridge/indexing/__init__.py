@@ -1,0 +1,1 @@
+"""Analysing a collection ahead of time."""

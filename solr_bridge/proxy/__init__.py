@@ -1,0 +1,1 @@
+"""A client's search, from its request to Solr's reply in the new order."""

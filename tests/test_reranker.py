@@ -1,0 +1,166 @@
+import asyncio
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from thicket import InputError, LimitError, ModelError, Reranker, Weights, limits
+from thicket.meaning.idf import Rarity
+from thicket.settings import METHODS
+
+QUESTION = "I bought a kettle last week. It leaks around the lid. Can I return it without a receipt?"
+PASSAGES = [
+    "Our shops open at nine and close at six.",
+    "If your kettle leaks, return it to any shop. You do not need a receipt.",
+    "Descale the kettle every month with citric acid.",
+]
+
+
+@pytest.fixture(scope="module", params=["none", "default"])
+def either(request, reranker):
+    return reranker if request.param == "none" else Reranker()
+
+
+def test_the_answer_comes_first(either):
+    results = either.rerank(QUESTION, PASSAGES, top_k=2)
+    assert [(result.index, result.text) for result in results] == [(1, PASSAGES[1]), (2, PASSAGES[2])]
+    assert 1 >= results[0].score > results[1].score >= 0
+
+
+def test_a_score_does_not_depend_on_the_other_candidates_or_on_threads(either):
+    alone = Reranker(encoder=either.analyser.pipeline.encoder, threads=1)
+    assert either.score(QUESTION, PASSAGES * 150)[-3:] == [
+        alone.score(QUESTION, [text])[0] for text in PASSAGES
+    ]
+
+
+def test_shares_add_up_to_the_score(either):
+    for result in either.rerank(QUESTION, [*PASSAGES, ""], first_stage=[3, 1, 2, 5], blend=0.3):
+        explanation = result.explanation
+        assert explanation.score == result.score
+        assert sum(explanation.shares.values()) == pytest.approx(result.score, abs=1e-12)
+
+
+def test_blank_passages_score_zero_and_keep_their_order(either):
+    results = either.rerank(QUESTION, ["", PASSAGES[0], " \n", PASSAGES[0], "<br>"])
+    assert [result.index for result in results] == [1, 3, 0, 2, 4]
+    assert [result.score for result in results[2:]] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("question", ["?", "😀", "it", "WHY", "\ud83d x"])
+def test_a_question_without_content_still_gives_scores(either, question):
+    assert all(
+        0 <= result.score <= 1 and result.explanation.to_dict()
+        for result in either.rerank(question, PASSAGES)
+    )
+
+
+def test_an_empty_list_loads_no_model():
+    assert Reranker(parser="nonesuch").rerank(QUESTION, []) == []
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_finds_the_answer(method):
+    assert Reranker(encoder="none", method=method).rerank(QUESTION, [*PASSAGES, ""])[0].index == 1
+
+
+def test_a_full_blend_is_the_first_stage(reranker):
+    results = reranker.rerank(QUESTION, PASSAGES, first_stage=[30, 10, 20], blend=1)
+    assert [(result.index, result.score) for result in results] == [(0, 1), (2, 0.5), (1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda r: r.rerank(" ", PASSAGES), "question is empty"),
+        (lambda r: r.rerank(QUESTION, "one string"), "list of strings"),
+        (lambda r: r.rerank(QUESTION, ["a", None]), "Passage 1 must be a string"),
+        (lambda r: r.rerank(QUESTION, PASSAGES, top_k=-1), "top_k"),
+        (lambda r: r.rerank(QUESTION, PASSAGES, blend=2), "blend"),
+        (lambda r: r.rerank(QUESTION, PASSAGES, first_stage=[1, float("nan"), 2]), "finite"),
+        (lambda r: r.rerank_many([QUESTION], [PASSAGES, PASSAGES]), "one list of passages for each"),
+        (lambda r: Reranker(method="magic"), "Choose from thicket"),
+        (lambda r: Reranker(device="tpu"), "cpu or cuda"),
+        (lambda r: Reranker(encoder="none", weights=Reranker().weights), "fitted with an encoder"),
+    ],
+)
+def test_bad_input_names_its_cause(reranker, call, message):
+    with pytest.raises(InputError, match=message):
+        call(reranker)
+
+
+@pytest.mark.parametrize(
+    ("question", "passages"),
+    [
+        ("a" * (limits.QUESTION_CHARACTERS + 1), ["b"]),
+        ("a", ["b" * (limits.PASSAGE_CHARACTERS + 1)]),
+        ("a", ["b"] * (limits.CANDIDATES + 1)),
+    ],
+    ids=["question", "passage", "candidates"],
+)
+def test_input_past_a_limit_is_refused_before_any_model_loads(question, passages):
+    with pytest.raises(LimitError, match="the limit is"):
+        Reranker(parser="nonesuch").rerank(question, passages)
+
+
+def test_the_end_of_a_long_passage_is_read(either):
+    filler = "The shop sells bread, cheese and apples. " * 300
+    with_answer, without = either.score(QUESTION, [filler + PASSAGES[1], filler + PASSAGES[0]])
+    assert with_answer > without
+
+
+def test_a_missing_encoder_names_the_way_out():
+    with pytest.raises(ModelError, match="--encoder none"):
+        Reranker(encoder="not a/model name/at all").rerank(QUESTION, PASSAGES)
+
+
+def test_many_pairs_async_and_threads_agree_with_one_call(reranker):
+    other = "When do the shops open?"
+    expected = [reranker.rerank(question, PASSAGES) for question in (QUESTION, other)]
+    assert reranker.rerank_many([QUESTION, other], [PASSAGES, PASSAGES]) == expected
+    assert asyncio.run(reranker.arerank(QUESTION, PASSAGES)) == expected[0]
+    pairs = [(other, PASSAGES[0]), (QUESTION, PASSAGES[1]), (other, PASSAGES[0])]
+    assert reranker.score_pairs(pairs) == [expected[1][0].score, expected[0][0].score, expected[1][0].score]
+    fresh = Reranker(encoder="none")
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(fresh.rerank, [QUESTION, other] * 8, [PASSAGES] * 16)) == expected * 8
+
+
+def test_weights_round_trip_with_their_own_rarity(reranker, tmp_path):
+    rarity = Rarity.from_thickets(map(reranker.analyse, PASSAGES))
+    weights, path = reranker.weights.with_rarity(rarity), tmp_path / "weights.json"
+    path.write_text(weights.to_json())
+    scores = Reranker(encoder="none", weights=path).score(QUESTION, PASSAGES)
+    assert scores == Reranker(encoder="none", weights=weights).score(QUESTION, PASSAGES)
+    assert scores != reranker.score(QUESTION, PASSAGES)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"format": 99},
+        {"evidence": {"luck": [1, 1]}},
+        {"evidence": []},
+        {"salience": {"rarity": None}},
+        {"rarity": "?"},
+    ],
+)
+def test_damaged_weights_are_refused(reranker, tmp_path, change):
+    path = tmp_path / "weights.json"
+    path.write_text(json.dumps(json.loads(reranker.weights.to_json()) | change))
+    with pytest.raises(InputError, match=r"weights\.json"):
+        Weights.load(path)
+
+
+def test_the_default_path_is_silent_and_leaves_heavy_libraries_and_logging_alone():
+    program = """
+import logging, sys
+from thicket import Reranker
+Reranker().rerank("Why does it leak?", ["It leaks."])
+assert not logging.root.handlers
+assert not {"torch", "stanza", "sklearn", "pandas"} & set(sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

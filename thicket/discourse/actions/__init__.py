@@ -1,0 +1,5 @@
+"""Communicative actions."""
+
+from .verbs import communicative_actions
+
+__all__ = ["communicative_actions"]

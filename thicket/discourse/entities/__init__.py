@@ -1,0 +1,1 @@
+"""Names, times and quantities, and what nouns denote."""

@@ -1,0 +1,1 @@
+"""What a text asks, and what it only says in passing."""

@@ -1,0 +1,1 @@
+"""Discourse units and the tree of rhetorical relations over them."""

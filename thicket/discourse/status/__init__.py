@@ -1,0 +1,1 @@
+"""The status of each word: negated, wanted, done, and whose."""

@@ -1,0 +1,106 @@
+"""Every layer of a thicket as plain data."""
+
+import io
+from typing import Any
+
+from ...discourse.actions.verbs import communicative_actions
+from ...discourse.contexts.recombination import contexts
+from ...graph import Mark, Thicket
+from ...syntax.clauses import find_clauses
+from .characters import printable
+
+
+def _names(marks: Mark) -> list[str]:
+    return [str(mark.name).lower() for mark in marks]
+
+
+def thicket_dict(thicket: Thicket) -> dict[str, Any]:
+    """Ready for JSON. Words are numbered from 0 through the text; `start` and `end` count characters.
+
+    Clauses, contexts and communicative actions are not stored in a thicket, and are worked out here.
+    """
+    parse = thicket.parse
+
+    def span(start: int, end: int) -> dict[str, Any]:
+        characters = {"start": parse.starts[start], "end": parse.ends[end - 1]}
+        return {"text": parse.quote(start, end), **characters, "first_word": start, "last_word": end - 1}
+
+    return {
+        "text": thicket.text,
+        "answer_type": thicket.answer_type.name.lower(),
+        "sentences": [span(words.start, words.stop) for words in parse.sentences],
+        "words": [
+            {
+                "id": word,
+                "text": parse.forms[word],
+                "start": parse.starts[word],
+                "end": parse.ends[word],
+                "sentence": parse.sentence_of[word],
+                "lemma": parse.lemmas[word],
+                "upos": parse.upos[word],
+                "xpos": parse.xpos[word],
+                "head": parse.heads[word] if parse.heads[word] >= 0 else None,
+                "deprel": parse.deprels[word],
+                "marks": _names(thicket.marks[word]),
+            }
+            for word in range(len(parse))
+        ],
+        "clauses": [
+            span(clause.start, clause.end) | {"head": clause.head, "kind": clause.kind}
+            for clause in find_clauses(parse)
+        ],
+        "contexts": [
+            {"text": context.text, "words": list(context.words)} for context in contexts(parse, thicket.arcs)
+        ],
+        "arcs": [
+            {
+                "kind": arc.kind.name.lower(),
+                "label": arc.label,
+                "source": arc.source,
+                "target": arc.target,
+                "text": f"{parse.forms[arc.source]} -> {parse.forms[arc.target]}",
+            }
+            for arc in thicket.arcs
+        ],
+        "units": [
+            {
+                "id": number,
+                **span(unit.start, unit.end),
+                "head": unit.head,
+                "parent": unit.parent if unit.parent >= 0 else None,
+                "relation": unit.relation,
+                "nuclearity": "satellite" if unit.satellite else "nucleus",
+                "function": unit.function.name.lower(),
+            }
+            for number, unit in enumerate(thicket.units)
+        ],
+        "actions": [
+            {"word": action.word, "verb": action.verb, "vector": list(action.vector)}
+            for action in communicative_actions(parse)
+        ],
+        "edges": [
+            edge._asdict() | {"role": edge.role.name.lower(), "via": edge.via and edge.via.name.lower()}
+            for edge in thicket.edges
+        ],
+    }
+
+
+def thicket_graphml(thicket: Thicket) -> str:
+    """The networkx view, with each word's marks and discourse unit."""
+    import networkx as nx
+
+    graph = thicket.to_networkx()
+    graph.graph["answer_type"] = thicket.answer_type.name.lower()
+    for number, unit in enumerate(thicket.units):
+        for word in range(unit.start, unit.end):
+            node = graph.nodes[word]
+            node.update(form=printable(node["form"]), lemma=printable(node["lemma"]))
+            node.update(
+                marks=" ".join(_names(thicket.marks[word])), unit=number, function=unit.function.name.lower()
+            )
+    # networkx would number edges within each pair of words, and GraphML wants their ids unique.
+    for number, (_, _, attributes) in enumerate(graph.edges(data=True)):
+        attributes["id"] = f"e{number}"
+    stream = io.BytesIO()
+    nx.write_graphml_xml(graph, stream, named_key_ids=True, edge_id_from_attribute="id")
+    return stream.getvalue().decode()

@@ -1,0 +1,217 @@
+"""The re-ranker behind every interface."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
+from functools import cached_property, partial
+from numbers import Integral, Real
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .analysis import Analyser
+from .analysis.pipeline import Pipeline
+from .errors import InputError
+from .graph import Thicket
+from .limits import check_candidates, check_passage, check_question
+from .result import Result
+from .scorer import Scorer, blended, min_max
+from .scoring.evidence import gather_evidence
+from .scoring.weights import Weights, default_weights
+from .settings import DEFAULT_BLEND, DEFAULT_ENCODER, DEFAULT_PARSER, METHODS
+
+if TYPE_CHECKING:
+    from .explain import Explanation
+
+Text = str | Thicket
+
+
+def _text(text: Text) -> str:
+    return text.text if isinstance(text, Thicket) else text
+
+
+def _checked_blend(blend: float) -> float:
+    if not isinstance(blend, Real) or not 0 <= blend <= 1:
+        raise InputError(f"The blend is {blend!r}. Give a number from 0 to 1.")
+    return float(blend)
+
+
+def _checked_passages(passages: Iterable[Text]) -> list[Text]:
+    if isinstance(passages, str | bytes | dict) or not isinstance(passages, Iterable):
+        raise InputError(f"The passages must be a list of strings, not {type(passages).__name__}.")
+    listed = list(passages)
+    check_candidates(len(listed))
+    for index, passage in enumerate(listed):
+        check_passage(_text(passage), f"Passage {index}")
+    return listed
+
+
+def _scaled(first_stage: Sequence[float], count: int) -> np.ndarray:
+    try:
+        scores = np.array(first_stage, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The first stage's scores must be numbers ({error}).") from error
+    if scores.shape != (count,) or not np.isfinite(scores).all():
+        raise InputError(f"The first stage needs one finite score for each of the {count} passages.")
+    return min_max(scores) if count else scores
+
+
+class Reranker:
+    """Cheap to make, since models load at first use, and safe to share between threads.
+
+    Wherever a text is taken, so is a `Thicket` from `analyse`. `threads` limits the analysis of new texts;
+    by default it uses up to four cores.
+    """
+
+    def __init__(
+        self,
+        *,
+        store: Path | str | None = None,
+        parser: str | Path = DEFAULT_PARSER,
+        encoder: str | Path | None = DEFAULT_ENCODER,
+        method: str = "thicket",
+        weights: Weights | Path | str | None = None,
+        blend: float = DEFAULT_BLEND,
+        device: str = "cpu",
+        threads: int | None = None,
+    ) -> None:
+        if method not in METHODS:
+            raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
+        encoder = "none" if str(encoder).lower() == "none" else str(encoder)
+        if weights is None:
+            weights = default_weights(encoder=encoder != "none")
+        self.weights = weights if isinstance(weights, Weights) else Weights.load(weights)
+        if self.weights.uses_encoder and encoder == "none":
+            raise InputError(
+                "These weights were fitted with an encoder. Drop --encoder none, or train with it."
+            )
+        self.method = method
+        self.blend = _checked_blend(blend)
+        self.analyser = Analyser(Pipeline(str(parser), encoder, device, threads), store)
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        return Scorer(self.method, self.weights)
+
+    def rerank(
+        self,
+        question: Text,
+        passages: Iterable[Text],
+        top_k: int | None = None,
+        *,
+        first_stage: Sequence[float] | None = None,
+        blend: float | None = None,
+    ) -> list[Result]:
+        """Best first; ties keep their order. `blend` mixes in the `first_stage` scores, min-max scaled."""
+        if top_k is not None and (not isinstance(top_k, Integral) or top_k < 0):
+            raise InputError(f"top_k is {top_k!r}. Give a whole number from 0 up, or None for all.")
+        blend = self.blend if blend is None else _checked_blend(blend)
+        passages = _checked_passages(passages)
+        if first_stage is None:
+            blend, first_stage = 0.0, [0.0] * len(passages)
+        scaled = _scaled(first_stage, len(passages)).tolist()
+        asked, thickets = self._thickets(question, passages)
+        results = []
+        for index, score in enumerate(self._scorer.scores(asked, thickets).tolist()):
+            passage = thickets[index]
+            prior = scaled[index] if len(passage) else 0.0
+            explain = partial(self._scorer.explain, asked, passage, blend, prior)
+            results.append(Result(index, passage.text, blended(score, prior, blend), explain))
+        return sorted(results, key=lambda result: -result.score)[:top_k]
+
+    async def arerank(
+        self,
+        question: Text,
+        passages: Iterable[Text],
+        top_k: int | None = None,
+        *,
+        first_stage: Sequence[float] | None = None,
+        blend: float | None = None,
+    ) -> list[Result]:
+        """`rerank` in a worker thread."""
+        import asyncio
+
+        return await asyncio.to_thread(
+            self.rerank, question, passages, top_k, first_stage=first_stage, blend=blend
+        )
+
+    def rerank_many(
+        self, questions: Iterable[str], passages: Iterable[Iterable[Text]], top_k: int | None = None
+    ) -> list[list[Result]]:
+        """One list of passages for each question. Everything is checked before any work starts."""
+        lists = [_checked_passages(candidates) for candidates in passages]
+        if isinstance(questions, str) or len(asked := list(questions)) != len(lists):
+            raise InputError("Give a list of questions, and one list of passages for each.")
+        return [self.rerank(*job, top_k) for job in zip(self._questions(asked), lists, strict=True)]
+
+    def score(self, question: Text, passages: Iterable[Text]) -> list[float]:
+        """The scores in the passages' order."""
+        return self._scorer.scores(*self._thickets(question, _checked_passages(passages))).tolist()
+
+    def score_pairs(self, pairs: Iterable[tuple[str, str]]) -> list[float]:
+        """A score for each (question, passage)."""
+        by_question: dict[str, dict[int, str]] = defaultdict(dict)
+        for index, pair in enumerate(pairs):
+            if isinstance(pair, str) or len(pair) != 2:
+                raise InputError(f"Pair {index} must be a question and a passage.")
+            check_passage(pair[1], f"The passage of pair {index}")
+            by_question[pair[0]][index] = pair[1]
+        scores: dict[int, float] = {}
+        for asked, passages in zip(self._questions(list(by_question)), by_question.values(), strict=True):
+            thickets = self.analyser.analyse(list(passages.values()))
+            scores.update(zip(passages, self._scorer.scores(asked, thickets).tolist(), strict=True))
+        return [scores[index] for index in range(len(scores))]
+
+    def explain(self, question: Text, passage: Text) -> Explanation:
+        asked, (thicket,) = self._thickets(question, _checked_passages([passage]))
+        return self._scorer.explain(asked, thicket)
+
+    def evidence(self, question: Text, passages: Iterable[Text]) -> np.ndarray:
+        """What `weights.scores` turns into scores: a row for each passage."""
+        return gather_evidence(*self._thickets(question, _checked_passages(passages)), self.weights)
+
+    def analyse(self, text: str) -> Thicket:
+        check_passage(text, "The text")
+        return self.analyser.analyse([text], keep=False)[0]
+
+    def index(
+        self,
+        passages: Iterable[str],
+        *,
+        executor: Executor | None = None,
+        workers: int | None = None,
+        progress: Callable[[int], None] | None = None,
+    ) -> int:
+        """Analyse passages into the store ahead of time, and return how many were new."""
+        if isinstance(passages, str):
+            raise InputError("The passages must be a list of strings, not one string.")
+
+        def checked() -> Iterable[str]:
+            for index, passage in enumerate(passages):
+                check_passage(passage, f"Passage {index}")
+                yield passage
+
+        return self.analyser.index(checked(), executor=executor, workers=workers, progress=progress)
+
+    def warm_up(self) -> None:
+        """Download, load and compile now what the first call would."""
+        question, passage = self.analyser.pipeline.analyse(
+            ["Why does the lamp flicker?", "The lamp flickers."]
+        )
+        self._scorer.explain(question, Thicket.from_bytes(passage.to_bytes(), passage.text))
+
+    def _questions(self, questions: Sequence[str]) -> list[Thicket]:
+        for question in questions:
+            check_question(question)
+        return self.analyser.analyse(questions, keep=False)  # What users ask is never written to disk.
+
+    def _thickets(self, question: Text, passages: list[Text]) -> tuple[Thicket, list[Thicket]]:
+        check_question(_text(question))
+        if not passages:
+            return Thicket.empty(), []  # Nothing to rank, so no model is loaded.
+        asked = question if isinstance(question, Thicket) else self._questions([question])[0]
+        analysed = iter(self.analyser.analyse([text for text in passages if isinstance(text, str)]))
+        return asked, [next(analysed) if isinstance(passage, str) else passage for passage in passages]

@@ -1,0 +1,27 @@
+"""One re-ranked passage."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .explain import Explanation
+
+
+@dataclass(frozen=True)
+class Result:
+    index: int  # In the caller's list.
+    text: str
+    score: float  # From 0 to 1.
+    _explain: Callable[[], Explanation] = field(repr=False, compare=False)
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        """Built at first use."""
+        return self._explain()
+
+    def _repr_html_(self) -> str:
+        return self.explanation._repr_html_()

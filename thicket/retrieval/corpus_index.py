@@ -1,0 +1,195 @@
+"""The first stage on disk: a corpus's postings and passages, of which a search reads only what it needs."""
+
+import json
+import logging
+import os
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..analysis.store import StoreAccessError, create_folder, explained, store_folder
+from ..errors import InputError
+from ..graph.binary import utf8
+from ..limits import check_passage
+from ..readers import Document
+from ..readers.files import shown
+from .bm25 import POSTING, Bm25, FirstStage, invert
+from .corpus import Corpus
+
+log = logging.getLogger(__name__)
+
+INDEX_FORMAT = 1  # Raise it when the tables, `bm25_tokens` or the readers' output change.
+_SEGMENT = 4000  # Passages inverted at once, which bounds the memory of a build.
+# Terms are looked up by bucket. Each bucket has a checksum, so a lost row shows as well as a changed one.
+_BUCKETS = 1 << 14
+_ABANDONED_SECONDS = 3600
+# No journal: the file gets its real name only when it is complete.
+_SCHEMA = f"""
+    PRAGMA journal_mode = OFF;
+    PRAGMA user_version = {INDEX_FORMAT};
+    CREATE TABLE corpus (summary BLOB, crc INTEGER);
+    CREATE TABLE passages (position INTEGER PRIMARY KEY, id BLOB UNIQUE, text BLOB, crc INTEGER);
+    CREATE TABLE postings (bucket INTEGER, term BLOB, rows BLOB);
+"""
+
+
+class Candidate(NamedTuple):
+    id: str
+    text: str
+    score: float
+
+
+class CorpusIndex(Bm25):
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        summary, crc = self._row("SELECT summary, crc FROM corpus")
+        _verify(crc, _crc(summary))
+        self.stamp, self.checksum, self.size, self.tokens, self._sums = json.loads(summary)
+
+    def postings(self, term: str) -> np.ndarray:
+        wanted = term.encode()
+        bucket = _crc(wanted) % _BUCKETS
+        found = self._database.execute(
+            "SELECT term, rows FROM postings WHERE bucket = ?", (bucket,)
+        ).fetchall()
+        _verify(self._sums[bucket], sum(_crc(*row) for row in found))
+        return np.frombuffer(b"".join(rows for name, rows in found if name == wanted), POSTING)
+
+    def document(self, position: int) -> Document:
+        query = "SELECT id, text, crc FROM passages WHERE position = ?"
+        identifier, text, crc = self._row(query, position)
+        _verify(crc, _crc(identifier, text, start=position))
+        return Document(identifier.decode(errors="surrogatepass"), text.decode(errors="surrogatepass"))
+
+    def texts(self) -> Iterator[str]:
+        return (self.document(position).text for position in range(self.size))
+
+    def _row(self, query: str, *values: object) -> Any:
+        if row := self._database.execute(query, values).fetchone():
+            return row
+        raise sqlite3.DatabaseError("a row is missing")
+
+
+def shortlist(corpus: Corpus, question: str, depth: int, store: Path | None = None) -> list[Candidate]:
+    """BM25's best passages, from the corpus's index if that is current, and otherwise from its files."""
+    path = _index_path(corpus, store)
+    if corpus.rereadable and path.exists():
+        try:
+            with explained(path), closing(_open(path)) as database:
+                if index := _current(database, corpus):
+                    return [
+                        Candidate(*index.document(at), score) for at, score in index.search(question, depth)
+                    ]
+            cause = "has changed since it was indexed, or was indexed by another release"
+        except StoreAccessError:
+            cause = "has an index that cannot be read"
+        log.warning("%s %s, so it is read anew. Run 'thicket index' on it again.", corpus.source, cause)
+    documents = list(corpus.documents())
+    hits = FirstStage(document.text for document in documents).search(question, depth)
+    return [Candidate(*documents[position], score) for position, score in hits]
+
+
+@contextmanager
+def built_index(
+    corpus: Corpus, store: Path | None = None, progress: Callable[[int], None] = lambda steps: None
+) -> Iterator[CorpusIndex]:
+    """Read the corpus once, and replace its index. That of a pipe lasts only until the block ends."""
+    path = _index_path(corpus, store)
+    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    # Taken first, so that an edit during the build shows as a change.
+    state, documents = (corpus.stamp(), corpus.checksum()), corpus.documents(unique=False)
+    first = next(documents)  # A wrong path or column fails here, before anything is created.
+    try:
+        with explained(path):
+            create_folder(store_folder(store))
+            path.parent.mkdir(exist_ok=True)
+            _remove_abandoned(path.parent)
+            partial.unlink(missing_ok=True)
+            with closing(sqlite3.connect(partial)) as database, database:
+                database.executescript(_SCHEMA)
+                texts = _insert_passages(database, chain([first], documents), corpus)
+                summary = json.dumps([*state, *_insert_postings(database, texts, progress)]).encode()
+                database.execute("INSERT INTO corpus VALUES (?, ?)", (summary, _crc(summary)))
+            finished = _open(partial.replace(path) if corpus.rereadable else partial)
+        with closing(finished):
+            yield CorpusIndex(finished)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def _insert_passages(
+    database: sqlite3.Connection, documents: Iterator[Document], corpus: Corpus
+) -> Iterator[str]:
+    """Yields each new passage's text. The table finds repeated ids, so that memory need not hold them."""
+    position = 0
+    for document in documents:
+        check_passage(document.text, f"{corpus.source}: passage {shown(document.id)}")
+        identifier, text = map(utf8, document)
+        row = position, identifier, text, _crc(identifier, text, start=position)
+        if database.execute("INSERT OR IGNORE INTO passages VALUES (?, ?, ?, ?)", row).rowcount:
+            position += 1
+            yield document.text
+        elif database.execute("SELECT text FROM passages WHERE id = ?", (identifier,)).fetchone() != (text,):
+            raise InputError(f"{corpus.source}: the id {shown(document.id)} has two texts. Make ids unique.")
+
+
+def _insert_postings(
+    database: sqlite3.Connection, texts: Iterator[str], progress: Callable[[int], None]
+) -> tuple[int, int, list[int]]:
+    """Returns the numbers of passages and tokens, and the buckets' checksums."""
+    size, tokens, sums = 0, 0, [0] * _BUCKETS
+    while segment := list(islice(texts, _SEGMENT)):
+        postings, count = invert(segment, size)
+        for term, rows in postings.items():
+            name, blob = term.encode(), rows.tobytes()
+            bucket = _crc(name) % _BUCKETS
+            sums[bucket] += _crc(name, blob)
+            database.execute("INSERT INTO postings VALUES (?, ?, ?)", (bucket, name, blob))
+        size, tokens = size + len(segment), tokens + count
+        progress(len(segment))
+    database.execute("CREATE INDEX buckets ON postings (bucket)")
+    return size, tokens, sums
+
+
+def _current(database: sqlite3.Connection, corpus: Corpus) -> CorpusIndex | None:
+    if database.execute("PRAGMA user_version").fetchone() != (INDEX_FORMAT,):
+        return None
+    index = CorpusIndex(database)
+    return index if index.stamp == corpus.stamp() or index.checksum == corpus.checksum() else None
+
+
+def _index_path(corpus: Corpus, store: Path | None) -> Path:
+    return store_folder(store) / "corpora" / f"{corpus.name}.sqlite"
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
+
+
+def _crc(*cells: object, start: int = 0) -> int:
+    for cell in cells:
+        if not isinstance(cell, bytes):
+            raise sqlite3.DatabaseError("a cell is missing")
+        start = zlib.crc32(cell, start)
+    return start
+
+
+def _verify(written: object, computed: int) -> None:
+    if written != computed:
+        raise sqlite3.DatabaseError("a checksum differs")
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """What a killed build left. A running one writes to its file all the time."""
+    for path in folder.glob("*.partial"):
+        with suppress(FileNotFoundError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+                path.unlink()
