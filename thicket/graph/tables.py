@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ..compiled import compiled
 from .labels import DEPRELS, MARKERS, RHETORICAL_RELATIONS, UPOS, XPOS, ArcKind, Function, Role
 
 
@@ -53,7 +53,7 @@ class Tables(NamedTuple):
 DTYPES: tuple[np.dtype, ...] = WORD, TERM, PIECE, ARC, UNIT, EDGE, VECTOR
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _acyclic(parents: np.ndarray) -> bool:
     visitor = np.full(len(parents), -1)
     for start in range(len(parents)):
@@ -66,7 +66,7 @@ def _acyclic(parents: np.ndarray) -> bool:
     return True
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def consistent(
     words: np.ndarray,
     terms: np.ndarray,

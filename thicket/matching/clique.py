@@ -6,8 +6,8 @@ The bound on the work counts steps, never time, so the answer is the same on eve
 """
 
 import numpy as np
-from numba import njit
 
+from ..compiled import compiled
 from .product import (
     PASSAGE_DEPENDENT,
     PASSAGE_EDGE,
@@ -20,7 +20,7 @@ from .product import (
 STEPS = 20_000  # For each group of rivals. Enough for every group of up to 12 vertices.
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _claims(vertices: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
     """Each vertex claims six slots for a value. Those that want different values in a slot are rivals."""
     slots, values = np.empty(vertices.shape, np.int64), np.empty(vertices.shape, np.int64)
@@ -36,7 +36,7 @@ def _claims(vertices: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
     return slots, values, last + 1
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def root_of(parents: np.ndarray, node: int) -> int:
     """The representative of a node in a union-find forest."""
     while parents[node] != node:
@@ -45,7 +45,7 @@ def root_of(parents: np.ndarray, node: int) -> int:
     return node
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _rival_groups(slots: np.ndarray, values: np.ndarray, slot_count: int) -> np.ndarray:
     claimant, wanted, contested = (
         np.full(slot_count, -1),
@@ -67,7 +67,7 @@ def _rival_groups(slots: np.ndarray, values: np.ndarray, slot_count: int) -> np.
     return groups
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _search(
     members: np.ndarray,
     weights: np.ndarray,
@@ -115,7 +115,7 @@ def _search(
         i = path[depth] + 1
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def heaviest_clique(vertices: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, bool]:
     """Which vertices are in the clique, and whether it is proven to be the heaviest."""
     size = len(vertices)

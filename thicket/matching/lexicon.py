@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ..compiled import compiled
 from ..graph.tables import Tables
 from ..meaning.words import DIMENSIONS, piece_vectors
 
@@ -38,7 +38,7 @@ class Lexicon(NamedTuple):
         return cls(row_of, keys, vectors, similarity, bounds, near, closest, same, asked_vectors)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _distinct(
     terms: np.ndarray, pieces: np.ndarray, table: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -74,7 +74,7 @@ def _distinct(
     return row_of, keys[:rows], vectors[:rows]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _compare(
     keys: np.ndarray, vectors: np.ndarray, asked_keys: np.ndarray, asked_vectors: np.ndarray
 ) -> tuple[np.ndarray, ...]:

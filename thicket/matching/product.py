@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ..compiled import compiled
 from ..graph import ArcKind, Mark, Role
 from ..graph.labels import UPOS
 from ..graph.tables import Tables
@@ -57,7 +57,7 @@ class Asked(NamedTuple):
         )
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def word_match(similarity: float, asked: np.void, word: np.void, other_polarity: float) -> float:
     """Words match by lemma or by meaning, never by tag alone. Two different numbers never match."""
     if similarity < MEANING_MATCH or (
@@ -67,7 +67,7 @@ def word_match(similarity: float, asked: np.void, word: np.void, other_polarity:
     return similarity * (other_polarity if (asked["marks"] ^ word["marks"]) & _NEGATED else 1.0)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _edge_match(asked: np.void, edge: np.void, turned: int, fit: Compatibility) -> float:
     own, other = asked["role"], edge["role"]
     if own == _DISCOURSE or other == _DISCOURSE:
@@ -83,7 +83,7 @@ def _edge_match(asked: np.void, edge: np.void, turned: int, fit: Compatibility) 
     return factor * (fit.other_marker if asked["marker"] != edge["marker"] else 1.0)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def edge_product(
     asked: Asked, words: np.ndarray, edges: np.ndarray, rows: np.ndarray, lexicon: Lexicon, fit: Compatibility
 ) -> tuple[np.ndarray, np.ndarray, bool]:

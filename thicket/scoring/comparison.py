@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ..compiled import compiled
 from ..errors import InputError
 from ..graph import AnswerType, Mark, Role, Thicket
 from ..graph.tables import Tables
@@ -86,7 +86,7 @@ class Comparison(NamedTuple):
     cosines: np.ndarray  # [3, passage]: of the whole texts, of what asks, and of the passage's opening.
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _measure(
     asked: Asked,
     profile: Profile,

@@ -1,8 +1,8 @@
 """Evidence from edges: the common subgraph, what conflicts with it, and what fills the asked slot."""
 
 import numpy as np
-from numba import njit
 
+from ..compiled import compiled
 from ..graph import Mark, Role
 from ..graph.labels import DEPRELS, UPOS
 from ..matching.clique import heaviest_clique
@@ -22,7 +22,7 @@ _NSUBJ, _COPULA = DEPRELS.index("nsubj"), DEPRELS.index("cop")
 _NEGATED, _CONJUNCT = int(Mark.NEGATED), int(Role.CONJUNCT)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def dependencies(words: np.ndarray, terms: np.ndarray) -> np.ndarray:
     """Each plain dependency, function words included, as one number."""
     keys, size = np.empty(len(words), np.int64), 0
@@ -34,7 +34,7 @@ def dependencies(words: np.ndarray, terms: np.ndarray) -> np.ndarray:
     return keys[:size]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def subgraph_evidence(
     asked: Asked,
     words: np.ndarray,
@@ -61,7 +61,7 @@ def subgraph_evidence(
     return earned
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def attachment_evidence(
     asked: Asked,
     words: np.ndarray,
@@ -121,7 +121,7 @@ def attachment_evidence(
             by_term[UNATTACHED, term] += 1 / degree
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def node_evidence(
     words: np.ndarray,
     edges: np.ndarray,

@@ -1,8 +1,8 @@
 """Evidence that needs no arc: which of the question's words a passage has, where, and in what order."""
 
 import numpy as np
-from numba import njit
 
+from ..compiled import compiled
 from ..graph.labels import UPOS
 from ..matching.lexicon import MEANING_MATCH, Lexicon
 from ..meaning.words import DIMENSIONS
@@ -15,13 +15,13 @@ WORD_ROWS, WORD_ENTRIES = PAIRS + 1, TRIGRAMS + 1
 _PUNCTUATION = UPOS.index("PUNCT")
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def mixed(first: int, second: int, third: int) -> np.int64:
     """One number for three 32-bit keys. It cannot overflow."""
     return np.int64(first) * 1_000_003_019 + np.int64(second) * 1_000_003 + np.int64(third)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def share_found(wanted: np.ndarray, given: np.ndarray) -> float:
     """The share of the sorted, distinct numbers `wanted` that are among `given`."""
     found, count = np.zeros(len(wanted), np.int64), 0
@@ -36,7 +36,7 @@ def share_found(wanted: np.ndarray, given: np.ndarray) -> float:
     return count / max(len(wanted), 1)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def trigrams(words: np.ndarray, terms: np.ndarray) -> np.ndarray:
     keys, size = np.empty(len(words), np.int64), 0
     for word in words:
@@ -48,7 +48,7 @@ def trigrams(words: np.ndarray, terms: np.ndarray) -> np.ndarray:
     return keys[: max(size - 2, 0)]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def word_evidence(
     words: np.ndarray,
     rows: np.ndarray,

@@ -1,14 +1,15 @@
 """The best dependency tree for a matrix of arc scores (Chu and Liu 1965; Edmonds 1967), compiled."""
 
 import numpy as np
-from numba import njit
+
+from ..compiled import compiled
 
 _FORBIDDEN = -1e18
 # Charged on every arc from the root, so that the best tree has only one (Stanojević and Cohen 2021).
 _ROOT_PENALTY = 1e6
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def best_heads(scores: np.ndarray) -> np.ndarray:
     """`scores[word, head]` with the root as word 0. Returns each word's head; entry 0 is 0. O(n²) memory."""
     size = len(scores)
