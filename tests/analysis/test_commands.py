@@ -8,7 +8,6 @@ import pytest
 from thicket import Reranker
 from thicket.analysis.pipeline import Pipeline
 from thicket.analysis.store import Store
-from thicket.cli import main
 from thicket.readers import read_run
 
 PASSAGES = {
@@ -24,28 +23,12 @@ RUN = "".join(f"q1 Q0 {name} {rank} {10 - rank} bm25\n" for rank, name in enumer
 RERANK = "rerank", "--corpus", "corpus.jsonl", "--queries", "queries.tsv", "--run", "in.run"
 
 
-@pytest.fixture
-def thicket(tmp_path, monkeypatch, capsys):
-    """Runs the command here, without an encoder, and returns its output or its error."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("THICKET_ENCODER", "none")
+@pytest.fixture(autouse=True)
+def _files(tmp_path):
     rows = [json.dumps({"id": name, "text": text}) for name, text in PASSAGES.items()]
     (tmp_path / "corpus.jsonl").write_text("\n".join(rows))
     (tmp_path / "queries.tsv").write_text(f"q1\t{QUESTION}\nq2\tIs there a tray?\n")
     (tmp_path / "in.run").write_text(RUN)
-
-    def call(*arguments, fails=False):
-        monkeypatch.setattr(sys, "argv", ["thicket", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        out, call.messages = capsys.readouterr()
-        if not fails:
-            assert not ended.value.code
-            return out
-        assert out == "" and ended.value.code.startswith("Error: ") and "\n" not in ended.value.code
-        return ended.value.code
-
-    return call
 
 
 def hits(thicket, question, *options):
@@ -112,6 +95,17 @@ def test_search_after_index_analyses_only_the_question(thicket, monkeypatch):
     assert set(Store().stale_texts("any other version")) == set(PASSAGES.values())
 
 
+def test_an_oversized_passage_is_reported_and_skipped(thicket, tmp_path, caplog):
+    before = hits(thicket, QUESTION)
+    with (tmp_path / "corpus.jsonl").open("a") as corpus:
+        corpus.write("\n" + json.dumps({"id": "manual", "text": "kettle leak " * 30_000}))
+    assert hits(thicket, QUESTION) == before
+    thicket("index", "corpus.jsonl")
+    assert "6 passages" in thicket.messages
+    assert hits(thicket, QUESTION) == before
+    assert sum("left out 1 " in message and "'manual'" in message for message in caplog.messages) == 3
+
+
 def test_upgrade_renews_a_store_without_its_corpus(thicket, tmp_path, monkeypatch):
     with monkeypatch.context() as older:
         older.setattr(Pipeline, "version", "older")
@@ -175,6 +169,9 @@ def test_an_unknown_id_leaves_the_output_as_it_was(thicket, tmp_path, line):
         (["index", "corpus.jsonl", "--parser", "absent"], "absent"),
         (["index", "corpus.jsonl", "--scheduler", "nonsense://"], "Dask"),
         ([*RERANK, "--output", "absent/out.run"], "absent/out.run"),
+        (["prune", "--store", "absent"], "no store"),
+        (["prune", "--forget", "stranger"], "stranger"),
+        (["prune", "--list", "--unowned"], "--list"),
         (["fetch", "copy"], "no files"),
     ],
 )

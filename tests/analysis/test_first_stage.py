@@ -5,7 +5,7 @@ import random
 import pytest
 from rank_bm25 import BM25Plus
 
-from thicket.errors import InputError, LimitError, StoreError
+from thicket.errors import InputError, StoreError
 from thicket.retrieval import corpus_index
 from thicket.retrieval.bm25 import FirstStage, bm25_tokens
 from thicket.retrieval.corpus import Corpus
@@ -35,6 +35,10 @@ def forbid_reading(monkeypatch):
 
 def test_tokens_are_stems_without_punctuation_or_function_words():
     assert bm25_tokens("The KETTLE’s lids (leaking!), café_2 🙂") == ["kettl", "lid", "leak", "café", "2"]
+
+
+def test_an_accent_is_the_same_composed_or_not():
+    assert bm25_tokens("Cafe\u0301s re\u0301sume\u0301") == bm25_tokens("Cafés résumé") == ["café", "résumé"]
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 10, 200])
@@ -117,11 +121,10 @@ def test_a_failed_build_keeps_the_old_index(tmp_path, default_store):
     with built_index(Corpus(str(path))) as index:
         assert list(index.texts()) == ["valve"]
     files = {file: file.read_bytes() for file in default_store.glob("corpora/*")}
-    for text, error in (("steam", InputError), ("x " * 200_000, LimitError)):
-        path.write_text(f"id,text\n1,valve\n1,{text}\n")
-        with pytest.raises(error, match="'1'"):
-            indexed(Corpus(str(path)))
-        assert {file: file.read_bytes() for file in default_store.glob("corpora/*")} == files
+    path.write_text("id,text\n1,valve\n1,steam\n")
+    with pytest.raises(InputError, match="'1'"):
+        indexed(Corpus(str(path)))
+    assert {file: file.read_bytes() for file in default_store.glob("corpora/*")} == files
 
 
 def test_a_store_that_cannot_be_made_is_one_line(tmp_path):

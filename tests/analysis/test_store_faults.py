@@ -57,7 +57,7 @@ def test_a_writer_killed_inside_a_transaction_loses_only_that_transaction(tmp_pa
 
 def test_two_writers_create_and_fill_one_store_while_a_third_reads(tmp_path, caplog):
     body = """
-from tests.store.fakes import wait_until
+from tests.analysis.fakes import wait_until
 Path("ready{step}").touch()
 wait_until(lambda: len(list(Path().glob("ready*"))) == 2)
 Analyser(FakePipeline(), ".").index(passages(1000, size=1000)[::{step}], workers=1)

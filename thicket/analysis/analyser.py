@@ -16,6 +16,7 @@ from cachetools import LRUCache
 
 from ..graph import Thicket
 from .bulk import batches, sealed_batches
+from .owners import Claim
 from .seal import intact, opened, seal, text_key
 from .store import Store, StoreAccessError
 
@@ -76,19 +77,70 @@ class Analyser:
         self,
         texts: Iterable[str],
         *,
+        owner: str | None = None,
+        executor: Executor | None = None,
+        workers: int | None = None,
+        progress: Callable[[int], None] | None = None,
+        removed: Callable[[int], None] | None = None,
+    ) -> int:
+        """Store an analysis of every text, and return how many were new. An interrupted run resumes.
+
+        An `owner` holds exactly these texts: after a complete run, what it held before and nobody else needs
+        is erased, and `removed` gets the count. With no owner, the texts are only added.
+        `executor` and `workers` are those of `analyse_stream`. `progress` gets each step's count of texts.
+        """
+        claim = Claim(self.store, owner)
+
+        def claimed() -> Iterator[list[str]]:
+            for batch in batches(texts):
+                claim.add(batch)  # First, so that no other run removes what we are about to find stored.
+                yield batch
+
+        count = self._fill(claimed(), executor, workers, progress)
+        erased = claim.settle()
+        if removed:
+            removed(erased)
+        return count
+
+    def prepare(self, texts: Iterable[str], *, progress: Callable[[int], None] | None = None) -> int:
+        """As `index`, for the candidates of coming queries. Nobody holds them, as if a query kept them."""
+        return self._fill(batches(texts), None, None, progress)
+
+    def upgrade(
+        self,
+        *,
         executor: Executor | None = None,
         workers: int | None = None,
         progress: Callable[[int], None] | None = None,
     ) -> int:
-        """Store an analysis of every text, and return how many were new. An interrupted run resumes.
+        """Replace the store's analyses from other model versions, using the texts that it keeps."""
+        count = self._fill(batches(self.store.stale_texts(self.version)), executor, workers, progress)
+        self.store.drop_stale(self.version)
+        return count
 
-        `executor` and `workers` are those of `analyse_stream`. `progress` gets each step's count of texts.
-        """
+    def export(self, thicket: Thicket) -> bytes:
+        """Bytes to keep elsewhere, such as in a Solr field, with a hash of the text and the version."""
+        return seal(thicket, self.version)
+
+    def adopt(self, text: str, blob: bytes) -> Thicket | None:
+        """Cache and return what `export` wrote; None if it is damaged, stale or another text's."""
+        thicket = opened(blob, text) if intact(blob, text_key(text), self.version) else None
+        if thicket is not None:
+            self._remember([replace(thicket)])
+        return thicket
+
+    def _fill(
+        self,
+        jobs: Iterator[list[str]],
+        executor: Executor | None,
+        workers: int | None,
+        progress: Callable[[int], None] | None,
+    ) -> int:
         advance = progress or (lambda steps: None)
         unwritten: set[str] = set()
 
         def unstored() -> Iterator[str]:
-            for batch in batches(texts):
+            for batch in jobs:
                 fresh = [text for text in dict.fromkeys(batch) if text not in unwritten]
                 stored = self.store.read(fresh, self.version)
                 fresh = [text for text in fresh if text not in stored]
@@ -104,30 +156,6 @@ class Analyser:
                 count += len(analyses)
                 advance(len(analyses))
         return count
-
-    def upgrade(
-        self,
-        *,
-        executor: Executor | None = None,
-        workers: int | None = None,
-        progress: Callable[[int], None] | None = None,
-    ) -> int:
-        """Replace the store's analyses from other model versions, using the texts that it keeps."""
-        texts = self.store.stale_texts(self.version)
-        count = self.index(texts, executor=executor, workers=workers, progress=progress)
-        self.store.drop_stale(self.version)
-        return count
-
-    def export(self, thicket: Thicket) -> bytes:
-        """Bytes to keep elsewhere, such as in a Solr field, with a hash of the text and the version."""
-        return seal(thicket, self.version)
-
-    def adopt(self, text: str, blob: bytes) -> Thicket | None:
-        """Cache and return what `export` wrote; None if it is damaged, stale or another text's."""
-        thicket = opened(blob, text) if intact(blob, text_key(text), self.version) else None
-        if thicket is not None:
-            self._remember([replace(thicket)])
-        return thicket
 
     def _known(self, texts: list[str]) -> dict[str, Thicket]:
         with self._lock:

@@ -8,70 +8,17 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
-
-from ..errors import InputError, StoreError
 from ..graph.binary import utf8
+from .files import ANALYSES, StoreAccessError, create_file, explained, store_folder
+from .schema import make_current, store_format
 from .seal import intact, text_key
+
+__all__ = ["Store", "StoreAccessError"]
 
 log = logging.getLogger(__name__)
 
-STORE_FORMAT = 1
 _PATIENCE = 60  # Seconds to wait for another writer.
 _ROWS_AT_ONCE = 1000
-_DISK_FAULTS = (
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_READONLY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_PERM,
-)
-_CHECK_THE_DISK = "Check its disk space and permissions, or choose another --store."
-# Small pages waste least around rows of a few kilobytes. The text comes last, where a read never reaches.
-_SCHEMA = f"""
-    PRAGMA page_size = 1024;
-    BEGIN IMMEDIATE;
-    CREATE TABLE IF NOT EXISTS analyses (
-        key BLOB, version TEXT, thicket BLOB, text BLOB, UNIQUE (key, version)
-    );
-    PRAGMA user_version = {STORE_FORMAT};
-    COMMIT;
-"""
-
-
-class StoreAccessError(StoreError):
-    """The file is damaged, locked, full or read-only. A query can go on without it; indexing cannot."""
-
-
-def store_folder(folder: Path | str | None = None) -> Path:
-    """The given folder, or the default store's."""
-    path = user_data_path("parse-thicket") if folder is None else Path(folder).expanduser()
-    if path.is_file():
-        raise InputError(f"The store {path} is a file. Give a folder.")
-    return path.absolute()
-
-
-def create_folder(folder: Path) -> None:
-    """A store holds the user's texts, so the one that nobody chose is private."""
-    folder.mkdir(0o700 if folder == store_folder() else 0o777, parents=True, exist_ok=True)
-
-
-@contextmanager
-def explained(path: Path) -> Iterator[None]:
-    """Turn a failure of SQLite or of the disk into one line with a way out."""
-    try:
-        yield
-    except OSError as error:
-        raise StoreAccessError(f"Cannot use {path}: {error.strerror}. {_CHECK_THE_DISK}") from error
-    except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message can quote a damaged schema.
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code == sqlite3.SQLITE_BUSY:
-            cause = "it is locked. Try again when its other writer has finished."
-        elif code in _DISK_FAULTS:
-            cause = f"{error}. {_CHECK_THE_DISK}"
-        else:
-            cause = "it is damaged. Delete the file and index again."
-        raise StoreAccessError(f"Cannot use {path}: {cause}") from error
 
 
 class Store:
@@ -82,7 +29,7 @@ class Store:
     """
 
     def __init__(self, folder: Path | str | None = None) -> None:
-        self.path = store_folder(folder) / "analyses.sqlite"
+        self.path = store_folder(folder) / ANALYSES
         self._told: set[str] = set()
         self._stale_notice = (
             f"{self.path} holds analyses from another model version, parser or encoder, so their texts are "
@@ -111,12 +58,31 @@ class Store:
     def write(self, analyses: Iterable[tuple[str, bytes]], version: str) -> None:
         """Keep texts with their sealed analyses, in one transaction."""
         rows = [(text_key(text), version, blob, zlib.compress(utf8(text))) for text, blob in analyses]
+        with self.writing() as database:
+            database.executemany("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?)", rows)
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction on tables of the current format. Only this migrates: a reader has no need to."""
         with explained(self.path):
-            create_folder(self.path.parent)
-            with closing(self._connect("rwc")) as database, database:
-                if not self._has_schema(database):
-                    database.executescript(_SCHEMA)
-                database.executemany("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?)", rows)
+            create_file(self.path.parent, self.path)
+            with closing(self._connect()) as database:
+                make_current(database, self.path)
+                with database:
+                    database.execute("BEGIN IMMEDIATE")
+                    yield database
+
+    def migrate(self) -> None:
+        with self.writing():
+            pass
+
+    def compact(self) -> None:
+        """Rewrite the file. Even `secure_delete` leaves copies of a few rows where pages were rearranged."""
+        self._rows("VACUUM")
+
+    def exists(self) -> bool:
+        with explained(self.path):
+            return self.path.exists()
 
     def count_stale(self, version: str) -> int:
         return sum(
@@ -154,22 +120,14 @@ class Store:
 
     def _rows(self, statement: str, *values: object) -> list[Any]:
         """Run one statement. A store that does not exist yet is empty, and stays uncreated."""
-        with explained(self.path):
-            if not self.path.exists():
-                return []
-            # "rw" lets a reader roll back what a killed writer left; SQLite falls back to read-only itself.
-            with closing(self._connect("rw")) as database, database:
-                return database.execute(statement, values).fetchall() if self._has_schema(database) else []
+        if not self.exists():
+            return []
+        with explained(self.path), closing(self._connect()) as database, database:
+            return database.execute(statement, values).fetchall() if store_format(database, self.path) else []
 
-    def _connect(self, mode: str) -> sqlite3.Connection:
-        uri = f"{self.path.as_uri()}?mode={mode}"
-        return sqlite3.connect(uri, uri=True, timeout=_PATIENCE, isolation_level="IMMEDIATE")
-
-    def _has_schema(self, database: sqlite3.Connection) -> bool:
-        (found,) = database.execute("PRAGMA user_version").fetchone()
-        if found > STORE_FORMAT:
-            raise StoreError(
-                f"{self.path} has store format {found}, and this release reads format {STORE_FORMAT}. "
-                "Upgrade parse-thicket, or choose another --store."
-            )
-        return bool(found)
+    def _connect(self) -> sqlite3.Connection:
+        # "rw" lets a reader roll back what a killed writer left; SQLite falls back to read-only itself.
+        uri = f"{self.path.as_uri()}?mode=rw"
+        database = sqlite3.connect(uri, uri=True, timeout=_PATIENCE, isolation_level="IMMEDIATE")
+        database.execute("PRAGMA secure_delete = ON")
+        return database

@@ -11,11 +11,12 @@ from .explain import explain
 from .fetch import fetch
 from .index import index
 from .parse import parse
+from .prune import prune
 from .rerank import rerank
 from .search import search
 
 app = new_app("Re-rank passages for long questions by parse thicket, and see why.")
-for command in (search, rerank, index, explain, parse, contexts, align, fetch):
+for command in (search, rerank, index, prune, explain, parse, contexts, align, fetch):
     app.command()(command)
 
 

@@ -29,9 +29,10 @@ def index(
     if corpus is None and not upgrade:
         raise InputError("There is nothing to index. Give a CORPUS, or --upgrade to renew the store.")
 
+    from ..analysis.schema import corpus_owner
     from ..reranker import Reranker
     from ..retrieval.corpus import Corpus
-    from ..retrieval.corpus_index import built_index
+    from ..retrieval.corpus_index import built_index, index_path
 
     analyser = Reranker(store=store, parser=parser, encoder=encoder, device=device).analyser
     version = analyser.version  # A wrong model name or a failed download shows before any work.
@@ -41,9 +42,19 @@ def index(
             with progress("Reading passages") as advance:
                 source = Corpus(corpus, id_column, tuple(text_columns or ()))
                 passages = stack.enter_context(built_index(source, store, advance))
+            removed: list[int] = []
             with progress("Analysing passages", passages.size) as advance:
-                new = analyser.index(passages.texts(), executor=executor, workers=count, progress=advance)
+                new = analyser.index(
+                    passages.texts(),
+                    owner=corpus_owner(index_path(source, store)) if source.rereadable else None,
+                    executor=executor,
+                    workers=count,
+                    progress=advance,
+                    removed=removed.append,
+                )
             tell(f"Indexed {passages.size:,} passages in {folder} ({new:,} newly analysed).")
+            if any(removed):
+                tell(f"Erased {removed[0]:,} texts that the corpus no longer holds.")
         if upgrade:
             stale = analyser.store.count_stale(version)
             with progress("Renewing analyses", stale) as advance:

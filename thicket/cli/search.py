@@ -121,8 +121,6 @@ def _ranked(
 
     if not candidates:
         return []
-    for candidate in candidates:
-        limits.check_passage(candidate.text, f"Passage {candidate.id!r}")
     passages = []
     with progress("Analysing passages", len(candidates)) as advance:
         asked = reranker.analyse(question)

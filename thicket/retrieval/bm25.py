@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from unicodedata import normalize
 
 import numpy as np
 from rank_bm25 import BM25Plus
@@ -30,7 +31,7 @@ _stem = lru_cache(maxsize=1 << 15)(stem)
 
 def bm25_tokens(text: str) -> list[str]:
     """Lower-case Snowball stems, without the commonest function words."""
-    words = _WORD.findall(text.casefold().replace("’", "'"))
+    words = _WORD.findall(normalize("NFC", text.casefold()).replace("’", "'"))
     return [_stem(word) for word in words if word not in _STOP_WORDS]
 
 

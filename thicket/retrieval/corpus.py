@@ -1,7 +1,7 @@
 """A user's corpus: where it is, how to read it, and whether it has changed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import file_digest, sha256
 from pathlib import Path
 
@@ -27,10 +27,16 @@ class Corpus:
         return self.source.startswith(IR_DATASETS) or path.is_file() or path.is_dir()
 
     @property
+    def resolved(self) -> "Corpus":
+        """The same from any working directory."""
+        if self.source.startswith(IR_DATASETS):
+            return self
+        return replace(self, source=str(Path(self.source).resolve()))
+
+    @property
     def name(self) -> str:
-        """The same from any working directory, and different for other columns."""
-        place = self.source if self.source.startswith(IR_DATASETS) else str(Path(self.source).resolve())
-        return _hash((place, self.id_column, self.text_columns))
+        """Differs for another place, and for other columns."""
+        return _hash((self.resolved.source, self.id_column, self.text_columns))
 
     def stamp(self) -> str:
         """Changes with every write to the corpus's files, and reads none of them."""

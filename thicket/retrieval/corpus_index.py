@@ -4,20 +4,29 @@ import json
 import logging
 import os
 import sqlite3
-import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import astuple
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.store import StoreAccessError, create_folder, explained, store_folder
+from ..analysis.files import (
+    CORPORA,
+    StoreAccessError,
+    create_file,
+    explained,
+    is_locked,
+    open_unchanging,
+    store_folder,
+)
+from ..analysis.store import Store
 from ..errors import InputError
 from ..graph.binary import utf8
-from ..limits import check_passage
+from ..limits import PASSAGE_CHARACTERS
 from ..readers import Document
 from ..readers.files import shown
 from .bm25 import POSTING, Bm25, FirstStage, invert
@@ -25,16 +34,17 @@ from .corpus import Corpus
 
 log = logging.getLogger(__name__)
 
-INDEX_FORMAT = 1  # Raise it when the tables, `bm25_tokens` or the readers' output change.
+INDEX_FORMAT = 2  # Raise it when the tables, `bm25_tokens` or the readers' output change.
 _SEGMENT = 4000  # Passages inverted at once, which bounds the memory of a build.
 # Terms are looked up by bucket. Each bucket has a checksum, so a lost row shows as well as a changed one.
 _BUCKETS = 1 << 14
-_ABANDONED_SECONDS = 3600
-# No journal: the file gets its real name only when it is complete.
+# No journal: the file gets its real name only when it is complete. The lock shows that its build is alive.
 _SCHEMA = f"""
+    PRAGMA locking_mode = EXCLUSIVE;
     PRAGMA journal_mode = OFF;
     PRAGMA user_version = {INDEX_FORMAT};
     CREATE TABLE corpus (summary BLOB, crc INTEGER);
+    CREATE TABLE source (corpus TEXT);
     CREATE TABLE passages (position INTEGER PRIMARY KEY, id BLOB UNIQUE, text BLOB, crc INTEGER);
     CREATE TABLE postings (bucket INTEGER, term BLOB, rows BLOB);
 """
@@ -51,7 +61,7 @@ class CorpusIndex(Bm25):
         self._database = database
         summary, crc = self._row("SELECT summary, crc FROM corpus")
         _verify(crc, _crc(summary))
-        self.stamp, self.checksum, self.size, self.tokens, self._sums = json.loads(summary)
+        self.stamp, self.checksum, self.size, self.tokens, self._sums, self.oversized = json.loads(summary)
 
     def postings(self, term: str) -> np.ndarray:
         wanted = term.encode()
@@ -79,19 +89,21 @@ class CorpusIndex(Bm25):
 
 def shortlist(corpus: Corpus, question: str, depth: int, store: Path | None = None) -> list[Candidate]:
     """BM25's best passages, from the corpus's index if that is current, and otherwise from its files."""
-    path = _index_path(corpus, store)
-    if corpus.rereadable and path.exists():
+    path = index_path(corpus, store)
+    if corpus.rereadable and os.path.exists(path):
         try:
-            with explained(path), closing(_open(path)) as database:
+            with explained(path), closing(open_unchanging(path)) as database:
                 if index := _current(database, corpus):
-                    return [
-                        Candidate(*index.document(at), score) for at, score in index.search(question, depth)
-                    ]
+                    hits = index.search(question, depth)
+                    _report(index.oversized, corpus)
+                    return [Candidate(*index.document(position), score) for position, score in hits]
             cause = "has changed since it was indexed, or was indexed by another release"
         except StoreAccessError:
             cause = "has an index that cannot be read"
         log.warning("%s %s, so it is read anew. Run 'thicket index' on it again.", corpus.source, cause)
-    documents = list(corpus.documents())
+    oversized: list[str] = []
+    documents = list(_within_limit(corpus.documents(), oversized))
+    _report(oversized, corpus)
     hits = FirstStage(document.text for document in documents).search(question, depth)
     return [Candidate(*documents[position], score) for position, score in hits]
 
@@ -101,28 +113,84 @@ def built_index(
     corpus: Corpus, store: Path | None = None, progress: Callable[[int], None] = lambda steps: None
 ) -> Iterator[CorpusIndex]:
     """Read the corpus once, and replace its index. That of a pipe lasts only until the block ends."""
-    path = _index_path(corpus, store)
+    path = index_path(corpus, store)
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
     # Taken first, so that an edit during the build shows as a change.
     state, documents = (corpus.stamp(), corpus.checksum()), corpus.documents(unique=False)
     first = next(documents)  # A wrong path or column fails here, before anything is created.
+    oversized: list[str] = []
     try:
         with explained(path):
-            create_folder(store_folder(store))
-            path.parent.mkdir(exist_ok=True)
-            _remove_abandoned(path.parent)
-            partial.unlink(missing_ok=True)
-            with closing(sqlite3.connect(partial)) as database, database:
+            Store(store).migrate()  # While the old index still shows what this corpus held.
+            remove_abandoned(path.parent)
+            create_file(store_folder(store), partial)
+            with closing(sqlite3.connect(partial)) as database:
                 database.executescript(_SCHEMA)
-                texts = _insert_passages(database, chain([first], documents), corpus)
-                summary = json.dumps([*state, *_insert_postings(database, texts, progress)]).encode()
+                database.execute("INSERT INTO source VALUES (?)", (json.dumps(astuple(corpus.resolved)),))
+                texts = _insert_passages(
+                    database, _within_limit(chain([first], documents), oversized), corpus
+                )
+                summary = json.dumps(
+                    [*state, *_insert_postings(database, texts, progress), oversized]
+                ).encode()
                 database.execute("INSERT INTO corpus VALUES (?, ?)", (summary, _crc(summary)))
-            finished = _open(partial.replace(path) if corpus.rereadable else partial)
+                database.commit()
+                finished = open_unchanging(partial.replace(path) if corpus.rereadable else partial)
+        _report(oversized, corpus)
         with closing(finished):
             yield CorpusIndex(finished)
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def index_path(corpus: Corpus, store: Path | None) -> Path:
+    return store_folder(store) / CORPORA / f"{corpus.name}.sqlite"
+
+
+def indexed_corpus(path: Path) -> Corpus | None:
+    """The corpus of an index file. Format 1 did not record it, and a damaged file may not say."""
+    with suppress(sqlite3.Error, ValueError, TypeError), closing(open_unchanging(path)) as database:
+        source, id_column, text_columns = json.loads(
+            *database.execute("SELECT corpus FROM source").fetchone()
+        )
+        corpus = Corpus(source, id_column, tuple(text_columns))
+        return corpus if corpus.name == path.stem else None
+    return None
+
+
+def remove_abandoned(folder: Path) -> None:
+    """What a killed build left. A running one holds a lock from its first byte on."""
+    for path in folder.glob("*.partial"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_size and not _being_built(path):
+                path.unlink()
+
+
+def _being_built(path: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=0)) as database:
+            database.execute("PRAGMA user_version")
+    except sqlite3.Error as error:
+        return is_locked(error)
+    return False
+
+
+def _within_limit(documents: Iterable[Document], oversized: list[str]) -> Iterator[Document]:
+    """Adds the ids of the others to `oversized`."""
+    for document in documents:
+        if len(document.text) > PASSAGE_CHARACTERS:
+            oversized.append(document.id)
+        else:
+            yield document
+
+
+def _report(oversized: list[str], corpus: Corpus) -> None:
+    if oversized:
+        log.warning(
+            f"{corpus.source}: left out {len(oversized):,} of over {PASSAGE_CHARACTERS:,} characters, "
+            f"such as passage {shown(oversized[0])}. Split them into shorter passages."
+        )
 
 
 def _insert_passages(
@@ -131,7 +199,6 @@ def _insert_passages(
     """Yields each new passage's text. The table finds repeated ids, so that memory need not hold them."""
     position = 0
     for document in documents:
-        check_passage(document.text, f"{corpus.source}: passage {shown(document.id)}")
         identifier, text = map(utf8, document)
         row = position, identifier, text, _crc(identifier, text, start=position)
         if database.execute("INSERT OR IGNORE INTO passages VALUES (?, ?, ?, ?)", row).rowcount:
@@ -166,14 +233,6 @@ def _current(database: sqlite3.Connection, corpus: Corpus) -> CorpusIndex | None
     return index if index.stamp == corpus.stamp() or index.checksum == corpus.checksum() else None
 
 
-def _index_path(corpus: Corpus, store: Path | None) -> Path:
-    return store_folder(store) / "corpora" / f"{corpus.name}.sqlite"
-
-
-def _open(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
-
-
 def _crc(*cells: object, start: int = 0) -> int:
     for cell in cells:
         if not isinstance(cell, bytes):
@@ -185,11 +244,3 @@ def _crc(*cells: object, start: int = 0) -> int:
 def _verify(written: object, computed: int) -> None:
     if written != computed:
         raise sqlite3.DatabaseError("a checksum differs")
-
-
-def _remove_abandoned(folder: Path) -> None:
-    """What a killed build left. A running one writes to its file all the time."""
-    for path in folder.glob("*.partial"):
-        with suppress(FileNotFoundError):
-            if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
-                path.unlink()
