@@ -85,7 +85,7 @@ def test_what_the_csv_module_writes_is_read_back(file, passages, separator, quot
 
 @settings(seeded, max_examples=20)
 @given(st.lists(texts, min_size=1, max_size=6), st.sampled_from([None, 2]))
-def test_json_values_may_straddle_the_window(file, passages, indent):
+def test_long_json_values_are_read_whole(file, passages, indent):
     passages = [text * 300 for text in passages] * 40
     path = file("a.json", json.dumps([{"text": text, "on": True} for text in passages], indent=indent))
     assert [document.text for document in read_corpus(path)] == passages

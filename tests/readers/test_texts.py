@@ -12,6 +12,8 @@ from thicket.readers import corpus_files, read_corpus, read_qrels, read_queries
 PASSAGES = [("007", "Fobs, keys; and locks."), ("12", 'Say "hello".')]
 CSV = 'id,text\n007,"Fobs, keys; and locks."\n12,"Say ""hello""."\n'
 OBJECTS = ['{"_id": "007", "text": "Fobs, keys; and locks."}', r'{"_id": 12, "text": "Say \"hello\"."}']
+IDS, TEXTS = zip(*PASSAGES, strict=True)
+SOLR_PAGES = [f'{{"responseHeader": {{}}, "response": {{"docs": [{item}]}}}}' for item in OBJECTS]
 FORMS = {
     "plain.csv": CSV,
     "zipped.csv.gz": CSV,
@@ -32,6 +34,24 @@ FORMS = {
     "lines.json": "\n".join(OBJECTS),
     "array.json": "[\n" + "\n,\n".join(OBJECTS) + "\n]",
     "wrapped.json": '{"version": 2, "documents": [' + ",".join(OBJECTS) + "]}",
+    "any-key.json": '{"title": "FAQ", "tags": ["a"], "data": {"entries": [' + ",".join(OBJECTS) + "]}}",
+    "pages.jsonl": "\n".join(f'{{"page": 1, "found": [{item}], "users": [{{"n": 1}}]}}' for item in OBJECTS),
+    "pandas.json": json.dumps({"id": dict(enumerate(IDS)), "text": dict(enumerate(TEXTS))}),
+    "pandas-ids-as-labels.json": json.dumps({"text": dict(PASSAGES)}),
+    "pandas-index.json": json.dumps({n: {"doc_id": i, "text": t} for n, (i, t) in enumerate(PASSAGES)}),
+    "pandas-split.json": json.dumps({"columns": ["id", "text"], "index": [0, 1], "data": PASSAGES}),
+    "pandas-table.json": '{"schema": {"fields": [{"name": "id"}]}, "data": [' + ",".join(OBJECTS) + "]}",
+    "not-a-number.json": json.dumps([{"id": i, "title": float("nan"), "text": t} for i, t in PASSAGES]),
+    "columns.json": json.dumps({"id": IDS, "text": TEXTS}),
+    "keyed-records.json": json.dumps({i: {"text": t, "by": [{"name": "A"}]} for i, t in PASSAGES}),
+    "elasticsearch.json": json.dumps(
+        {"took": 1, "hits": {"hits": [{"_id": i, "_source": {"body": t}} for i, t in PASSAGES]}}
+    ),
+    "solr-pages.json": "\n".join(SOLR_PAGES),
+    "solr-pages-in-a-list.json": f"[{','.join(SOLR_PAGES)}]",
+    "solr-groups.json": '{"responseHeader": {}, "grouped": {"topic": {"groups": ['
+    + ",".join(f'{{"groupValue": "x", "doclist": {{"docs": [{item}]}}}}' for item in OBJECTS)
+    + "]}}}",
     "keyed.json": json.dumps(dict(PASSAGES)),
     "solr-response.json": '{"responseHeader": {}, "response": {"docs": [' + ",".join(OBJECTS) + ']}, "x": 1}',
     "solr-update.json": "{" + "".join(f'"add": {{"doc": {item}}},' for item in OBJECTS) + '"commit": {}}',
@@ -72,16 +92,10 @@ def test_flags_choose_columns_by_name_or_number(file):
     assert next(read_corpus(bare, text_columns=["3", "4"])) == ("D1", "Leak\n\nTighten it")
 
 
-def test_a_catalogue_without_a_body_says_which_fields_it_used(file, caplog):
-    path = file("books.json", '[{"id": "b", "name": "Tides", "series_t": ["Sea", "Sky"], "price": 4}]')
-    assert list(read_corpus(path)) == [("b", "Tides\n\nSea\nSky")]
-    assert "'name', 'series_t'" in caplog.text
-
-
 def test_a_blank_passage_keeps_its_place_and_is_reported(file, caplog):
     path = file("a.jsonl", '{"id": 1, "text": null}\n{"id": 2, "text": "half \\ud83d"}\n{"id": 3}')
     assert list(read_corpus(path)) == [("1", ""), ("2", "half ?"), ("3", "")]
-    assert "line 1: the passage has no text (2 such" in caplog.text
+    assert "Passages with no text: 2 (line 1, ...)" in caplog.text
 
 
 def test_plain_lines_are_passages(file):
@@ -94,9 +108,34 @@ def test_a_folder_of_text_files(file, tmp_path, caplog):
     file("kb/.git/x.txt", "hidden")
     file("kb/logo.png", b"\x89PNG")
     assert dict(read_corpus(tmp_path / "kb")) == {"b": "Bins", "rent/late fees.v2": "Fees"}
-    assert "skipped 1 files" in caplog.text
+    assert "skipped: 1 ('logo.png')" in caplog.text
     assert next(read_corpus(tmp_path / "kb", id_column="file")).id == "b.md"
     assert corpus_files(tmp_path / "kb") == read
+
+
+def test_a_data_file_among_pages_is_not_taken_for_the_corpus(file, tmp_path):
+    file("kb/collection.json", '[{"id": "x", "text": "Settings"}]')
+    file("kb/README.md", "About this data")
+    assert dict(read_corpus(tmp_path / "kb")) == {"x": "Settings"}
+    file("kb/rent.md", "Rent is due monthly.")
+    with pytest.raises(InputError, match=r"both collection.json and text files, such as 'rent.md'"):
+        list(read_corpus(tmp_path / "kb"))
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.json"])
+def test_accents_are_composed_in_texts_and_ids(file, name):
+    word = "cafe\u0301"
+    content = f"id,text\n{word},{word}\n" if name == "a.csv" else json.dumps([{"id": word, "text": word}])
+    assert list(read_corpus(file(name, content))) == [("caf\xe9", "caf\xe9")]
+
+
+def test_json_that_python_wrote_keeps_its_words(file):
+    text = '": NaN, \\udc00 \U0001f600'
+    path = file("a.json", json.dumps([{"text": text}, {"text": ": NaN, too"}, {"text": "\ude00 half"}]))
+    assert [document.text for document in read_corpus(path)] == [text, ": NaN, too", "? half"]
+    assert dict(read_corpus(file("b.json", json.dumps([{"id": 2**64, "text": "a"}])))) == {str(2**64): "a"}
+    deep = file("deep.json", '[{"text": ' + "[" * 3000 + '"core"' + "]" * 3000 + "}]")
+    assert dict(read_corpus(deep)) == {"1": "core"}
 
 
 def test_a_beir_folder(file, tmp_path):
@@ -140,10 +179,20 @@ def test_a_pipe_is_read_once(tmp_path):
         ("a.csv", "id,text\n", "holds no passages"),
         ("a.tsv", "1\ta\n2\tb\n3\n", "line 3: expected 2 columns but found 1"),
         ("a.jsonl", '{"text": "a"}\n\n{"text": "b}\n{"text": "c"}\n', "line 3: this is not valid JSON"),
-        ("a.jsonl", '{"text": "a"}\n{"text": "b"\n{"text": "c"}\n', "line 2: this is not valid JSON"),
-        ("a.json", '[{"text": "a"},\n{"text": "b"}', "line 2: the JSON array is not closed"),
+        (
+            "a.jsonl",
+            '{"text": "a"}\n{"text": "b"\n{"text": "c"}\n',
+            "line 3: .* or the end of the one before",
+        ),
+        ("a.json", '[{"text": "a"},\n{"text": "b"}', "line 2: the JSON is not closed"),
         ("a.json", '[{"text": "a"},\n[1]]', "line 2: expected an object"),
-        ("a.json", "[" * 5000, "nested too deeply"),
+        ("a.json", "[" * 5000, "the JSON is not closed"),
+        ("a.json", '[{"text": "a"}]\n{"text": "b"}', "line 2: this follows the end"),
+        ("a.json", '{"new": [{"text": "a"}], "old": [{"text": "b"}]}', "lists of records: 'new', 'old'"),
+        ("a.json", '{"text": "a", "replies": [{"text": "b"}]}', "one record, or the list 'replies'"),
+        ("a.json", '{"rent": "a", "content": "b", "pets": "c"}', "the keys could be ids"),
+        ("a.json", '{"fault": ["a", "b"], "remedy": ["c", "d"], "n": [1, 2]}', "Give --text-column"),
+        ("a.json", SOLR_PAGES[0] + '\n{"error": {"msg": "down"}}', "line 2: this page is an error"),
         ("a.xml", "<add>\n<doc>\n</add>", "line 3: this is not well-formed XML"),
         ("a.xml", '<!DOCTYPE a [<!ENTITY e "x">]><a/>', "entity declarations"),
         ("a.xlsx", "PK", "Save it as CSV"),
@@ -175,9 +224,15 @@ def test_a_passage_at_the_length_limit_is_read_whole(file):
 @pytest.mark.parametrize(
     ("name", "start", "row", "end"),
     [
-        ("a.csv", "id,text\n", "1,%s\n", ""),
-        ("one-line.json", "[", '{"text": "%s"},', "]"),
-        ("a.xml", "<add>", '<doc><field name="text">%s</field></doc>\n', "</add>"),
+        ("a.csv", "id,text\n0,first\n", "1,%s\n", ""),
+        ("one-line.json", '[{"text": "first"}', ',{"text": "%s", "price": NaN}', "]"),
+        ("solr.json", '{"response": {"docs": [{"text": "first"}', ',{"text": "%s"}', "]}}"),
+        (
+            "a.xml",
+            "<add><doc><text>first</text></doc>",
+            '<doc><field name="text">%s</field></doc>\n',
+            "</add>",
+        ),
     ],
 )
 def test_corpora_are_streamed(file, name, start, row, end):
@@ -186,7 +241,7 @@ def test_corpora_are_streamed(file, name, start, row, end):
     count = sum(1 for _ in read_corpus(path, unique=False))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert count == 6000
+    assert count == 6001
     assert peak < path.stat().st_size / 2
 
 

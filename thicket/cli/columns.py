@@ -11,11 +11,13 @@ def _option(name: str, summary: str) -> Any:
 
 CORPUS_HELP = "The passages: JSONL, JSON, CSV, TSV, one text a line, or a folder."
 
-IdColumn = Annotated[str | None, _option("id-column", "The column of a passage's id.")]
+IdColumn = Annotated[
+    str | None, _option("id-column", "The column of a passage's id, or row to count from 1.")
+]
 TextColumns = Annotated[
     list[str] | None, _option("text-column", "A column of its text. Repeat to join several.")
 ]
-QueryIdColumn = Annotated[str | None, _option("query-id-column", "The column of a question's id.")]
+QueryIdColumn = Annotated[str | None, _option("query-id-column", "The column of a question's id, or row.")]
 QueryTextColumns = Annotated[
     list[str] | None, _option("query-text-column", "A column of its text. Repeat to join several.")
 ]

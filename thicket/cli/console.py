@@ -24,14 +24,35 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+class _Messages(logging.Handler):
+    """Looks stderr up each time, since a progress bar replaces it to keep messages above itself."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(self.format(record))
+
+
+@contextmanager
+def _messages_shown() -> Iterator[None]:
+    """Warnings, and the line in which a reader says what it read."""
+    handler, root, readers = _Messages(), logging.getLogger(), logging.getLogger("thicket.readers")
+    level = readers.level
+    root.addHandler(handler)
+    readers.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        root.removeHandler(handler)
+        readers.setLevel(level)
+
+
 def run(app: typer.Typer) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(
             errors="backslashreplace"
         )  # A terminal may lack a character of the user's text.
-    logging.basicConfig(format="%(message)s")
     try:
-        app()
+        with _messages_shown():
+            app()
     except ThicketError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

@@ -1,11 +1,14 @@
 """Corpora, questions, judgments and runs, for every command."""
 
-from .judgments import Qrels, Run, format_run, read_qrels, read_run
-from .texts import Document, corpus_files, read_corpus, read_queries
+from .judgments import Qrels, read_qrels
+from .reading import Reading
+from .runs import Run, format_run, read_run
+from .texts import Document, corpus_files, read_corpus, read_queries, require_ids
 
 __all__ = [
     "Document",
     "Qrels",
+    "Reading",
     "Run",
     "corpus_files",
     "format_run",
@@ -13,4 +16,5 @@ __all__ = [
     "read_qrels",
     "read_queries",
     "read_run",
+    "require_ids",
 ]

@@ -5,15 +5,18 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import InputError
 
 T = TypeVar("T")
+Source = str | PathLike[str]
 Lines = Iterator[tuple[int, str]]
 
 LONGEST_LINE = 4_000_000  # Longer lines come in pieces, so that a JSON array on one line is streamed too.
+_MOST_LISTED = 30
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 _SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers", ".parquet")
 
@@ -39,6 +42,12 @@ def shown(value: object) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
+def listed(values: Iterable[object]) -> str:
+    names = [shown(value) for value in values]
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more
+
+
 def peek(items: Iterable[T], count: int) -> tuple[list[T], Iterator[T]]:
     """The first items, and an iterator that still yields them all."""
     rest = iter(items)
@@ -59,13 +68,14 @@ def read_lines(path: Path) -> Lines:
         # Bad bytes are let through the decoder, which reads ahead, so that the error can name their line.
         with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as stream:
             while line := stream.readline(LONGEST_LINE):
-                if ("\0" in line or not line.isascii()) and _UNDECODED.search(line):
-                    found = "a NUL byte" if "\0" in line else "bytes that are not UTF-8"
-                    raise error_at(
-                        path, number, f"found {found}. Save the file as UTF-8 text (or CSV UTF-8)."
-                    )
+                if "\0" in line or not line.isascii():
+                    if _UNDECODED.search(line):
+                        found = "a NUL byte" if "\0" in line else "bytes that are not UTF-8"
+                        advice = "Save the file as UTF-8 text (or CSV UTF-8)."
+                        raise error_at(path, number, f"found {found}. {advice}")
+                    line = line.removeprefix("\ufeff") or "\n"  # Where files were joined end to end.
                 yield number, line
-                number += line.endswith("\n")
+                number += line[-1] == "\n"
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise error_at(path, number, f"the gzip data is damaged ({error}). Copy the file again.") from error
     except OSError as error:

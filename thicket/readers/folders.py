@@ -1,18 +1,41 @@
 """Sources that are more than one file: BEIR folders, folders of text files and ir_datasets names."""
 
-import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from .files import Record, read_lines, suffix
-
-log = logging.getLogger(__name__)
+from .columns import first_of
+from .files import Record, read_lines, shown, suffix
+from .reading import Reading
 
 IR_DATASETS = "irds:"  # PyTerrier's prefix. Without one, a mistyped path could start a download.
 _DATA_FILES = (".jsonl", ".ndjson", ".json", ".tsv", ".csv", ".xml", ".txt", ".run", ".trec", ".qrels")
 _TEXT_FILES = (".txt", ".text", ".md", ".rst", ".html", ".htm")
+_ABOUT_A_DATA_SET = ("readme", "license", "licence", "notice", "source", "changelog", "citation")
+CORPUS_FILES = ("corpus", "collection")
+QUESTION_FILES = ("queries", "questions", "topics")
+JUDGMENT_FILES = ("qrels", "judgments", "judgements")
+
+
+def located(path: Path, names: Sequence[str]) -> Path:
+    """In a data set's folder, the file with one of the names. Any other path is returned as it is."""
+    files = data_files(path) if path.is_dir() else {}
+    name = first_of(names, files)
+    if name is None:
+        return path
+    if (path / "qrels").exists():
+        return files[name]
+    if suffix(files[name]) == ".txt":
+        return path
+    if first_of(JUDGMENT_FILES, files) or (first_of(CORPUS_FILES, files) and first_of(QUESTION_FILES, files)):
+        return files[name]
+    if pages := [page for page in text_files(path)[0] if page.stem.lower() not in _ABOUT_A_DATA_SET]:
+        raise InputError(
+            f"{path} holds both {files[name].name} and text files, such as {shown(pages[0].name)}. "
+            f"Name {files[name]} to read it, or move it out of the folder to read the text files."
+        )
+    return files[name]
 
 
 def data_files(folder: Path) -> dict[str, Path]:
@@ -32,20 +55,14 @@ def text_files(folder: Path) -> tuple[list[Path], list[Path]]:
     return [p for p in paths if suffix(p) in _TEXT_FILES], [p for p in paths if suffix(p) not in _TEXT_FILES]
 
 
-def read_text_files(folder: Path) -> Iterator[Record]:
+def read_text_files(folder: Path, reading: Reading) -> Iterator[Record]:
     """One record a file. Its id is the path inside the folder, without the extension."""
     paths, skipped = text_files(folder)
     kinds = ", ".join(_TEXT_FILES)
     if not paths:
         raise InputError(f"{folder} holds no corpus.jsonl and no text files ({kinds}). Name the file itself.")
-    if skipped:
-        log.warning(
-            "%s: skipped %d files, such as %r; only %s are read.",
-            folder,
-            len(skipped),
-            skipped[0].name,
-            kinds,
-        )
+    for path in skipped:
+        reading.remark("other_files", shown(path.relative_to(folder)))
     for path in paths:
         name = path.relative_to(folder)
         stem = (name.with_suffix("") if name.suffix.lower() == ".gz" else name).with_suffix("")

@@ -1,137 +1,111 @@
-"""JSON Lines, JSON arrays and Solr's JSON, one object at a time."""
+"""The values of a JSON or JSON Lines file, streamed."""
 
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from .files import Lines, Record, error_at, shown
+import ijson
 
-_SPACE = re.compile(r"[\s\ufeff]*")
-_SOLR_RESPONSE = re.compile(r'\{\s*"response(?:Header)?"\s*:\s*\{.*?"docs"\s*:\s*(?=\[)', re.DOTALL)
+from .files import Lines, error_at
+
+Values = Iterator[tuple[int, Any]]  # Each with the line on which it ends.
+
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+# Python writes what ijson refuses: NaN for an empty cell, integers past 64 bits, and half of an emoji.
+_ODD_NUMBER = re.compile(r'":(?<=[^\\\s:,\[{]":) ?(?:NaN|-?Infinity|(-?\d{19,})(?![\d.eE]))')
+_ANY_SURROGATE = re.compile(r"\\u[dD]")
+_SURROGATES = re.compile(r"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..))")
+_SOLR_RESPONSE = re.compile(r'\{\s*("responseHeader"\s*:\s*\{.*?)?"response"\s*:\s*\{[^{}]*"docs"', re.DOTALL)
+_SOLR_DOCUMENTS = "response.docs.item"
+_SOLR_ERROR = re.compile(r'"error"\s*:\s*\{\s*(?:"(?:metadata|msg|trace|code)"|$)')
 _SOLR_COMMANDS = re.compile(r'\{\s*"(?:add|delete|commit)"\s*:\s*[\[{]')
-_WRAPPERS = ("docs", "documents", "passages", "queries", "questions", "data", "items", "records")
 
 
 def looks_like_json(start: str) -> bool:
     return re.match(r'\{\s*["}]|\[\s*[{"\]]', start) is not None
 
 
-def read_objects(path: Path, lines: Lines) -> Iterator[Record]:
-    """Numbers stay as they were written, so that a numeric id equals the same id in a text file."""
-    scanner = _Scanner(path, lines)
-    while scanner.next_character():
-        if scanner.skip(_SOLR_RESPONSE):
-            yield from _array(scanner)
-            return  # Facets and highlights follow.
-        if scanner.next_character() == "[":
-            yield from _array(scanner)
-        elif scanner.sees(_SOLR_COMMANDS):
-            line = scanner.line
-            for command in scanner.value(_keep_every_add).get("add", []):
-                yield _record(
-                    path, line, command.get("doc", command) if isinstance(command, dict) else command
-                )
-        else:
-            line, value = scanner.line, scanner.value()
-            yield from (_record(path, line, item) for item in _unwrapped(value))
+def is_list(start: str) -> bool:
+    """Whether `read_values` gives the items of a list, rather than whole top-level objects."""
+    return start.startswith("[") or bool(_SOLR_RESPONSE.match(start) or _SOLR_COMMANDS.match(start))
 
 
-def _array(scanner: "_Scanner") -> Iterator[Record]:
-    scanner.advance(1)
-    while (character := scanner.next_character()) != "]":
-        if not character:
-            raise scanner.error("the JSON array is not closed. Is the file cut short?")
-        yield _record(scanner.path, scanner.line, scanner.value())
-        if scanner.next_character() == ",":
-            scanner.advance(1)
-    scanner.advance(1)
-
-
-def _unwrapped(value: Any) -> list[Any]:
-    if isinstance(value, dict) and not any(key in value for key in ("id", "_id", "text")):
-        for name in _WRAPPERS:
-            if isinstance(value.get(name), list):
-                return value[name]
-    return [value]
-
-
-def _record(path: Path, line: int, value: Any) -> Record:
-    if isinstance(value, str):
-        return Record(path, line, {"text": value})
-    if not isinstance(value, dict):
-        raise error_at(
-            path, line, f'expected an object such as {{"id": ..., "text": ...}}, not {shown(value)}.'
+def read_values(path: Path, start: str, lines: Lines) -> Values:
+    if start.startswith("["):
+        return _parsed(path, lines, "item")
+    if _SOLR_RESPONSE.match(start):
+        return _parsed(path, lines, _SOLR_DOCUMENTS)
+    if _SOLR_COMMANDS.match(start):  # These repeat the key "add", of which a dict would keep the last.
+        return (
+            (line, command.get("doc", command) if isinstance(command, dict) else command)
+            for line, added in _parsed(path, lines, "add")
+            for command in (added if isinstance(added, list) else [added])
         )
-    return Record(path, line, value)
+    return _line_by_line(path, lines)
 
 
-def _keep_every_add(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Solr's update format repeats the key "add", of which a plain dict would keep the last."""
-    added = [value if isinstance(value, list) else [value] for key, value in pairs if key == "add"]
-    return dict(pairs) | ({"add": [item for items in added for item in items]} if added else {})
-
-
-class _Scanner:
-    """A window on the file that holds at least one whole JSON value."""
-
-    def __init__(self, path: Path, lines: Lines) -> None:
-        self.path, self.line = path, 1
-        self._lines, self._text, self._at = lines, "", 0
-
-    def error(self, cause: str) -> InputError:
-        return error_at(self.path, self.line, cause)
-
-    def advance(self, characters: int) -> None:
-        self.line += self._text.count("\n", self._at, self._at + characters)
-        self._at += characters
-
-    def sees(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        return pattern.match(self._text, self._at)
-
-    def skip(self, pattern: re.Pattern[str]) -> bool:
-        if match := self.sees(pattern):
-            self.advance(len(match[0]))
-        return match is not None
-
-    def next_character(self) -> str:
-        while self.skip(_SPACE) and self._at == len(self._text) and self._read_more():
-            pass
-        return self._text[self._at : self._at + 1]
-
-    def value(self, hook: Any = None) -> Any:
-        decoder = (
-            json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=hook) if hook else _DECODER
-        )
-        while True:
+def _line_by_line(path: Path, lines: Lines) -> Values:
+    """JSON Lines needs no streaming, and `json` passes over an embedding's numbers three times as fast."""
+    for number, line in lines:
+        if not line.isspace():
             try:
-                value, end = decoder.raw_decode(self._text, self._at)
-            except json.JSONDecodeError as error:
-                cut = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 16
-                if cut and self._read_more():
-                    continue
-                self.advance(len(self._text[self._at : error.pos].rstrip()))
-                cause = error.msg.removesuffix(" at").removesuffix(" starting")
-                raise self.error(f"this is not valid JSON ({cause}). Correct or remove it.") from error
-            except RecursionError as error:
-                raise self.error("the JSON is nested too deeply. Give one flat object a passage.") from error
-            self.advance(end - self._at)
-            return value
-
-    def _read_more(self) -> bool:
-        """At least doubles the unread text, so that retrying a long value stays linear."""
-        pieces, wanted = [], max(65_536, len(self._text) - self._at)
-        for _, line in self._lines:
-            pieces.append(line)
-            wanted -= len(line)
-            if wanted <= 0:
-                break
-        if pieces:
-            self._text, self._at = self._text[self._at :] + "".join(pieces), 0
-        return bool(pieces)
+                value = _DECODER.decode(_whole_characters(line))
+            except (ValueError, RecursionError):  # The value goes on, or ijson will say what is wrong.
+                yield from _parsed(path, chain([(number, line)], lines), "")
+                return
+            yield number, value
 
 
-# pandas writes a missing value as NaN.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+def _parsed(path: Path, lines: Lines, prefix: str) -> Values:
+    found = ijson.sendable_list()
+    parser = ijson.items_coro(found, prefix, multiple_values=True, use_float=True)
+    number, last = 1, ""
+    try:
+        for number, text in _pieces(lines):
+            if prefix == _SOLR_DOCUMENTS and _SOLR_ERROR.search(text):
+                raise error_at(path, number, "this page is an error from Solr, not results. Export it again.")
+            parser.send(_mended(text))
+            for value in found:
+                yield number, value
+            found.clear()
+            last = text
+        if last:
+            parser.close()
+    except ijson.JSONError as error:
+        cause = str(error).partition("\n")[0].partition(": ")[2].rstrip(".")
+        if "EOF" in cause:
+            raise error_at(path, number, "the JSON is not closed. Is the file cut short?") from error
+        advice = "Correct this line, or the end of the one before."
+        raise error_at(path, number, f"this is not valid JSON ({cause}). {advice}") from error
+    if prefix == "item" and not last.rstrip().endswith("]"):
+        raise error_at(path, number, "this follows the end of the JSON array. Move it inside.")
+    yield from ((number, value) for value in found)
+
+
+def _pieces(lines: Lines) -> Lines:
+    """Mostly a line at a time, so that errors can name it. None ends inside a token that needs mending."""
+    number, held = 1, ""
+    for number, line in lines:
+        held += line
+        if line[-1] != "\n":  # Part of a long line.
+            if cut := held.rfind(",") + 1:
+                yield number, held[:cut]
+                held = held[cut:]
+        elif '"' in line or "}" in line or "]" in line:  # The numbers of a vector can wait for its end.
+            yield number, held
+            held = ""
+    if held.strip():
+        yield number, held
+
+
+def _mended(text: str) -> bytes:
+    return _whole_characters(_ODD_NUMBER.sub(lambda number: f'":"{number[1] or ""}"', text)).encode()
+
+
+def _whole_characters(text: str) -> str:
+    if not _ANY_SURROGATE.search(text):
+        return text
+    return _SURROGATES.sub(lambda escape: "?" if escape[1] else escape[0], text)

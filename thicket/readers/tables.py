@@ -1,7 +1,6 @@
 """CSV and TSV as programs and spreadsheets write them: any usual separator, with or without a header."""
 
 import csv
-import logging
 import re
 from collections import Counter, deque
 from collections.abc import Collection, Iterator
@@ -10,10 +9,9 @@ from itertools import takewhile
 from pathlib import Path
 
 from ..errors import InputError
-from .columns import plain
+from .columns import stem
 from .files import LONGEST_LINE, Lines, Record, error_at, peek, shown, suffix, whole_lines
-
-log = logging.getLogger(__name__)
+from .reading import Reading
 
 Row = tuple[int, list[str]]
 
@@ -25,7 +23,9 @@ _CODE_FENCE = re.compile(r"```\w*\s*")  # Around a table that was pasted from a 
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 
-def read_table(path: Path, lines: Lines, known: Collection[str], separators: str) -> Iterator[Record]:
+def read_table(
+    path: Path, lines: Lines, known: Collection[str], separators: str, reading: Reading
+) -> Iterator[Record]:
     """The rows below the header, which is the row that holds `known` names.
 
     Without a header the columns are named "1", "2" and so on.
@@ -41,18 +41,30 @@ def read_table(path: Path, lines: Lines, known: Collection[str], separators: str
         separators, key=lambda s: (min(headers[s][0], 2), _regularity(samples[s], s, suffix(path)))
     )
     width = _usual_width(samples[separator])
-    start, header = headers[separator][1] if headers[separator][0] else _top(path, samples[separator], width)
+    start, header = headers[separator][1] if headers[separator][0] else _top(samples[separator], width)
     names = header or [str(n + 1) for n in range(width)]
     _check_names(path, start, header, known)
+    names = _told_apart(names)
     for number, cells in _rows(path, lines, separator):
-        if number <= start or [cell.strip() for cell in cells] == header:
+        if number <= start:
+            if number < start or not header:
+                reading.remark("title_rows", number)
             continue
-        if _width(cells) > len(names) or (not header and len(cells) < len(names)):
+        if header and cells[0].strip() == header[0] and [cell.strip() for cell in cells] == header:
+            continue
+        if len(cells) != len(names) and (
+            _width(cells) > len(names) or (not header and len(cells) < len(names))
+        ):
             cause = f"expected {len(names)} columns but found {len(cells)}, starting with {shown(cells[0])}."
             advice = "Correct the line" if separator == BLANKS else f"Quote cells that hold {separator!r}"
             raise error_at(path, number, f"{cause} {advice}, or remove the line.")
         cells += [""] * (len(names) - len(cells))
-        yield Record(path, number, {name: cell for name, cell in zip(names, cells, strict=False) if name})
+        yield Record(path, number, dict(zip(names, cells, strict=False)))
+
+
+def _told_apart(header: list[str]) -> list[str]:
+    """A column with no name, or with an earlier column's, goes by its number, so that it is not lost."""
+    return [name if name and name not in header[:n] else f"column {n + 1}" for n, name in enumerate(header)]
 
 
 def _rows(path: Path, lines: Lines, separator: str) -> Iterator[Row]:
@@ -87,7 +99,7 @@ def _rows(path: Path, lines: Lines, separator: str) -> Iterator[Row]:
                 returned.extendleft(reversed(taken[1:]))
             else:
                 cells = quoted
-        if _width(cells) and not _CODE_FENCE.fullmatch(line):
+        if any(map(str.strip, cells)) and not (line[0] == "`" and _CODE_FENCE.fullmatch(line)):
             yield number, cells
 
 
@@ -128,7 +140,7 @@ def _header(rows: list[Row], known: Collection[str]) -> tuple[int, Row]:
     for number, cells in rows[:_TITLE_ROWS]:
         names = [cell.strip() for cell in cells]
         filled = [name for name in names if name]
-        count = len({plain(name) for name in filled if plain(name) in known})
+        count = len({stem(name) for name in filled if stem(name) in known})
         # One known word may just be a short passage, unless nothing like data stands above or beside it.
         alone = widest_above < len(filled) and not any(_NUMBER.fullmatch(name) for name in filled)
         if count > best[0] and (count > 1 or alone):
@@ -137,11 +149,9 @@ def _header(rows: list[Row], known: Collection[str]) -> tuple[int, Row]:
     return best
 
 
-def _top(path: Path, rows: list[Row], width: int) -> Row:
+def _top(rows: list[Row], width: int) -> Row:
     """With no known name: the last line above the data, and its names if it looks like a header."""
     titles = list(takewhile(lambda row: _width(row[1]) < min(width, 2), rows))
-    if titles:
-        log.warning("%s: the lines up to %d are skipped as a title.", path, titles[-1][0])
     if len(data := rows[len(titles) :]) > 1:
         (number, cells), numbered = data[0], [any(map(str.isdigit, cells[0])) for _, cells in data]
         if width > 1 and all(numbered[1:]) and not numbered[0] and max(len(c.split()) for c in cells) <= 3:
@@ -151,5 +161,5 @@ def _top(path: Path, rows: list[Row], width: int) -> Row:
 
 def _check_names(path: Path, line: int, header: list[str], known: Collection[str]) -> None:
     for name, count in Counter(header).items():
-        if count > 1 and plain(name) in known:
+        if count > 1 and stem(name) in known:
             raise error_at(path, line, f"{count} columns are named {shown(name)}. Rename all but one.")
