@@ -8,6 +8,7 @@ import typer
 from .. import limits, settings
 from . import options
 from .console import tell, whole_file
+from .outputs import PAGE, Output, check_outputs
 from .texts import STANDARD_INPUT_HELP, texts_of
 
 
@@ -30,6 +31,8 @@ def explain(
     device: options.Device = "cpu",
 ) -> None:
     """Score one passage and show why: what matches, what does not, and each part's share."""
+    piped = "/dev/stdin" if "-" in (question, passage) else None
+    check_outputs([Output("--html", html, PAGE)], [piped, weights])
     question, passage = texts_of(question, passage)
     limits.check_question(question)
     limits.check_passage(passage)

@@ -12,6 +12,7 @@ from .. import limits, settings
 from ..errors import InputError, LimitError
 from . import columns, options
 from .console import progress, tell, whole_file
+from .outputs import RUN, Output, check_outputs
 
 if TYPE_CHECKING:
     from ..reranker import Reranker
@@ -44,13 +45,15 @@ def rerank(
 ) -> None:
     """Re-rank the candidates of a TREC run."""
     from ..analysis.store import StoreAccessError
-    from ..readers import format_run, read_corpus, read_queries, read_run
+    from ..readers import corpus_files, format_run, read_corpus, read_queries, read_run, require_ids
     from ..reranker import Reranker
 
     if depth is not None and depth < 1:
         raise InputError(f"--depth is {depth}. Give 1 or more.")
     if not tag.strip():
         raise InputError("--tag is empty. Give the run a name.")
+    output = None if str(output) == "-" else output
+    check_outputs([Output("--output", output, RUN)], [*corpus_files(corpus), queries, run, weights])
     reranker = Reranker(
         store=store,
         parser=parser,
@@ -61,12 +64,14 @@ def rerank(
         device=device,
     )
     # Every fault of the input or the output's path shows before the slow work starts.
-    with whole_file(output) if output and str(output) != "-" else nullcontext(sys.stdout) as stream:
+    with whole_file(output) if output else nullcontext(sys.stdout) as stream:
         first_stage = read_run(run)
-        questions = read_queries(queries, id_column=query_id_column, text_columns=query_text_columns)
+        questions = read_queries(
+            queries, id_column=query_id_column, text_columns=query_text_columns, on_read=require_ids
+        )
         _check_joined(first_stage, questions, f"{run} names question", queries)
         named = dict.fromkeys(passage for scores in first_stage.values() for passage in scores)
-        documents = read_corpus(corpus, id_column=id_column, text_columns=text_columns)
+        documents = read_corpus(corpus, id_column=id_column, text_columns=text_columns, on_read=require_ids)
         passages = {document.id: document.text for document in documents if document.id in named}
         _check_joined(named, passages, f"{run} names passage", corpus)
         windows = {question: list(scores)[:depth] for question, scores in first_stage.items()}
