@@ -25,7 +25,7 @@ class Holder(NamedTuple):
     name: str  # A corpus's path, or else the owner's own name.
     owner: str
     texts: int
-    index: Path | None = None
+    index_file: Path | None = None
     corpus: Corpus | None = None
 
     @property
@@ -78,8 +78,8 @@ def prune(store: Store, forget: Collection[str] = (), *, unowned: bool = False) 
     with explained(store.path):
         remove_abandoned(store.path.parent / CORPORA)
         for holder in dropped:
-            if holder.index:
-                holder.index.unlink()
+            if holder.index_file:
+                holder.index_file.unlink()
     return erased + remove_unneeded(store, [holder.owner for holder in dropped], unowned=unowned), dropped
 
 
