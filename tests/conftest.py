@@ -2,12 +2,22 @@ import os
 
 import pytest
 
+# The frameworks that the tests use read these on import, and would otherwise report home or fetch a list.
+os.environ.update(
+    ORT_DISABLE_TELEMETRY="1",
+    HAYSTACK_TELEMETRY_ENABLED="False",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    LANGSMITH_TRACING="false",
+    LANGCHAIN_TRACING_V2="false",
+    LITELLM_LOCAL_MODEL_COST_MAP="True",
+    DO_NOT_TRACK="1",
+)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_default_store(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
-        patch.setenv("HAYSTACK_TELEMETRY_ENABLED", "False")
         for name in [name for name in os.environ if name.startswith("THICKET_") and "SOLR" not in name]:
             patch.delenv(name)
         yield

@@ -4,6 +4,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from . import telemetry
 from .errors import FormatError, InputError, LimitError, ModelError, StoreError, ThicketError
 from .moved import MovedModules
 
@@ -40,6 +41,7 @@ __all__ = [
     "rhetoric_map",
 ]
 
+telemetry.switch_off()  # Here, because every process of ours, a worker too, imports this first.
 sys.meta_path.insert(0, MovedModules())
 
 # Imported at first use, so that `--help` does not wait for numba.

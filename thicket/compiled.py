@@ -1,5 +1,122 @@
-"""The one way that this package compiles a function."""
+"""The one way that this package compiles a function, and where the machine code is kept.
 
-from numba import njit
+numba's own cache fails on import if no folder is writable, never reads a read-only one, loads whatever anyone
+has put in a shared one, and misses changes to the functions that a function calls.
+"""
 
-compiled = njit(cache=True, nogil=True)
+import logging
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from inspect import getfile
+from pathlib import Path
+from typing import Any
+
+from numba import config, njit
+from numba.core import caching
+from numba.extending import is_jitted
+from platformdirs import user_cache_path
+
+_OTHERS_WRITE = stat.S_IWGRP | stat.S_IWOTH
+_OTHERS_ENTER = stat.S_IXGRP | stat.S_IXOTH
+_RELEASE = version("parse-thicket")
+
+
+def compiled(function: Callable[..., Any]) -> Any:
+    dispatcher: Any = njit(nogil=True)(function)
+    dispatcher._cache = _Caches(function)  # What `cache=True` sets. Nothing is read or made until first use.
+    return dispatcher
+
+
+class _Caches(caching.NullCache):
+    """Loads from any folder that is safe, and saves in the first of those that is writable."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._source = Path(getfile(function))
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        for folder in _folders(self._source):
+            with suppress(OSError):
+                if self._is_safe(folder) and (code := self._in(folder).load_overload(signature, context)):
+                    return code
+        return None
+
+    def save_overload(self, signature: Any, code: Any) -> None:
+        for folder in _folders(self._source):
+            with suppress(OSError):
+                for missing in [path for path in (*reversed(folder.parents), folder) if not path.exists()]:
+                    # Beside the source it serves whoever can read that, as in an image that root built.
+                    missing.mkdir(0o755 if missing.name == "__pycache__" else 0o700, exist_ok=True)
+                if self._is_safe(folder):
+                    self._in(folder).save_overload(signature, code)
+                    return
+        _tell_of_no_folder()
+
+    def _is_safe(self, folder: Path) -> bool:
+        """Whether only we, root and the owner of the source could have put code there."""
+        if os.name != "posix":
+            return True
+        trusted = 0, os.geteuid(), self._source.stat().st_uid
+        for path in (*reversed(folder.parents), folder, *folder.glob(f"{self._source.stem}.*.nb[ic]")):
+            status = path.stat()
+            sticky = status.st_mode & stat.S_ISVTX and path in folder.parents  # As /tmp: ours stays ours.
+            if status.st_uid not in trusted or (status.st_mode & _OTHERS_WRITE and not sticky):
+                return False
+            if path.is_dir() and not status.st_mode & _OTHERS_ENTER:
+                break
+        return True
+
+    def _in(self, folder: Path) -> Any:
+        stamp = (
+            _RELEASE,
+            sorted(sha256(path.read_bytes()).digest() for path in _sources(self._function, set())),
+        )
+
+        class Locator(caching.InTreeCacheLocator):
+            @classmethod
+            def from_function(cls, function: Any, file: str) -> Any:
+                return cls(function, file)
+
+            def get_cache_path(self) -> str:
+                return str(folder)
+
+            def get_source_stamp(self) -> Any:
+                return stamp
+
+        class Implementation(caching.CompileResultCacheImpl):
+            _locator_classes = (Locator,)  # type: ignore[assignment]
+
+        class Cache(caching.FunctionCache):
+            _impl_class = Implementation
+
+        return Cache(self._function)
+
+
+def _folders(source: Path) -> Iterator[Path]:
+    own = caching.InTreeCacheLocator.get_suitable_cache_subpath(str(source))
+    if chosen := vars(config)["CACHE_DIR"]:  # From NUMBA_CACHE_DIR.
+        yield Path(chosen, own).resolve()
+    yield (source.parent / "__pycache__").resolve()
+    yield (user_cache_path("parse-thicket") / own).resolve()
+
+
+def _sources(function: Callable[..., Any], found: set[Path]) -> set[Path]:
+    """The function's file, and those of the compiled functions that can be built into it."""
+    if (source := Path(getfile(function))) not in found:
+        found.add(source)
+        for callee in filter(is_jitted, list(function.__globals__.values())):
+            _sources(callee.py_func, found)
+    return found
+
+
+@cache
+def _tell_of_no_folder() -> None:
+    logging.getLogger(__name__).warning(
+        "No folder can keep compiled code, so every start compiles it again. Run 'thicket fetch' when you "
+        "install, or set NUMBA_CACHE_DIR to a folder that only this user can write."
+    )

@@ -48,3 +48,12 @@ def test_no_documents_and_a_document_with_no_text():
     assert ranker.run(QUESTION, []) == {"documents": []}
     last = ranker.run(QUESTION, [Document(id="picture"), *documents()])["documents"][-1]
     assert (last.id, last.score) == ("picture", 0)
+
+
+def test_of_documents_with_one_id_the_best_scored_is_kept():
+    again = [
+        Document(id="2", content=PASSAGES[2], meta={"from": score}, score=score) for score in (5, None, 1)
+    ]
+    ranked = ThicketRanker(encoder="none").run(QUESTION, [*documents(), *again])["documents"]
+    assert sorted(document.id for document in ranked) == ["0", "1", "2"]
+    assert ranked[0].meta == {"from": 5}

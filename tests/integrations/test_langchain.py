@@ -42,5 +42,5 @@ def test_runs_in_a_chain_and_asynchronously():
 
 
 def test_a_misspelt_option_is_refused():
-    with pytest.raises(TypeError, match="top_n"):
-        ThicketCompressor(top_n=3)
+    with pytest.raises(TypeError, match="top_m"):
+        ThicketCompressor(top_m=3)

@@ -64,3 +64,20 @@ def test_can_be_inspected():
     assert pt.inspect.transformer_outputs(transformer, columns) == [*columns, "score", "rank"]
     with pytest.raises(pt.validate.InputValidationError, match="text"):
         transformer(results().drop(columns="text"))
+
+
+def test_a_grid_search_tunes_the_blend():
+    transformer = ThicketTransformer(encoder="none", blend=1)
+    pipeline = pt.Transformer.from_df(results().reset_index(drop=True)) >> transformer
+    qrels = pd.DataFrame({"qid": ["k", "b"], "docno": ["d2", "d0"], "label": [1, 1]})
+    pt.GridSearch(pipeline, {transformer: {"blend": [1, 0]}}, TOPICS, qrels, "P_1")
+    assert transformer.blend == 0 and "blend=0" in repr(transformer)
+
+
+def test_the_question_is_read_as_it_was_written():
+    rewritten = results()
+    for rewrite in ("bread warm kitchen", "#combine(bread rises)"):
+        rewritten = pt.apply.query(lambda _, rewrite=rewrite: rewrite)(rewritten.reset_index(drop=True))
+    for query_field, best in ((None, "d2"), ("query", "d0")):
+        ranked = ThicketTransformer(encoder="none", query_field=query_field, top_n=1)(rewritten)
+        assert ranked[ranked["qid"] == "k"]["docno"].tolist() == [best]

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cachetools import LRUCache
 
 from ..graph import Thicket
 from .bulk import batches, sealed_batches
+from .forks import no_fork
 from .owners import Claim
 from .seal import intact, opened, seal, text_key
 from .store import Store, StoreAccessError
@@ -34,7 +34,7 @@ def _footprint(thicket: Thicket) -> int:
 
 
 class Analyser:
-    """Thread-safe. Given a `store` folder, it keeps new analyses there.
+    """Safe with threads, forks, pickle and copies. Given a `store` folder, it keeps new analyses there.
 
     Without one it reads the default store, if that exists, and only `index` and `upgrade` write to it.
     """
@@ -49,9 +49,18 @@ class Analyser:
         self._under_way: dict[str, threading.Event] = {}
         self._lock = threading.Lock()  # Guards the two above, and is never held during slow work.
 
-    @cached_property
+    def __getstate__(self) -> dict[str, Any]:
+        """Only the settings. Where they are loaded, the models and the default store may be other ones."""
+        store = self.store.path.parent if self._keeps else None
+        return {"pipeline": replace(self.pipeline), "store": store, "cache_bytes": self._cache.maxsize}
+
+    def __setstate__(self, settings: dict[str, Any]) -> None:
+        Analyser.__init__(self, **settings)
+
+    @property
     def version(self) -> str:
-        return self.pipeline.version
+        with no_fork():
+            return self.pipeline.version
 
     def analyse(self, texts: Sequence[str], *, keep: bool = True) -> list[Thicket]:
         """A thicket for each text. With `keep=False`, as for questions, nothing is written to disk."""
@@ -122,6 +131,7 @@ class Analyser:
         """Bytes to keep elsewhere, such as in a Solr field, with a hash of the text and the version."""
         return seal(thicket, self.version)
 
+    @no_fork()
     def adopt(self, text: str, blob: bytes) -> Thicket | None:
         """Cache and return what `export` wrote; None if it is damaged, stale or another text's."""
         thicket = opened(blob, text) if intact(blob, text_key(text), self.version) else None
@@ -157,6 +167,7 @@ class Analyser:
                 advance(len(analyses))
         return count
 
+    @no_fork()
     def _known(self, texts: list[str]) -> dict[str, Thicket]:
         with self._lock:
             found = {text: self._cache[text] for text in texts if text in self._cache}
@@ -173,6 +184,7 @@ class Analyser:
         self._remember(stored.values())
         return found | stored
 
+    @no_fork()
     def _analyse_unclaimed(
         self, texts: list[str], found: dict[str, Thicket], keep: bool
     ) -> list[threading.Event]:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from ..errors import InputError, ModelError, ThicketError
 from ..graph import Thicket
 from ..limits import check_passage
+from .forks import no_fork
 from .seal import seal, unsealed
 from .workers import local_processes, usable_cores
 
@@ -74,7 +75,9 @@ def sealed_batches(
     if len(first) <= _SMALL_JOB:
         threaded = replace(pipeline, threads=workers)
         for batch in chain(first, jobs):
-            yield [(thicket.text, seal(thicket, pipeline.version)) for thicket in threaded.analyse(batch)]
+            with no_fork():
+                thickets = threaded.analyse(batch)
+            yield [(thicket.text, seal(thicket, pipeline.version)) for thicket in thickets]
         return
     workers = min(workers, len(first))
     with local_processes(workers) as processes:
@@ -110,6 +113,7 @@ def _local_version(pipeline: Pipeline) -> str:
     return pipeline.version
 
 
+@no_fork()
 def _analyse(pipeline: Pipeline, version: str, texts: list[str]) -> list[bytes]:
     if _local_version(pipeline) != version:
         raise ModelError(

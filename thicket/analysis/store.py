@@ -10,6 +10,7 @@ from typing import Any
 
 from ..graph.binary import utf8
 from .files import ANALYSES, StoreAccessError, create_file, explained, store_folder
+from .forks import no_fork
 from .schema import make_current, store_format
 from .seal import intact, text_key
 
@@ -64,7 +65,7 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction on tables of the current format. Only this migrates: a reader has no need to."""
-        with explained(self.path):
+        with no_fork(), explained(self.path):
             create_file(self.path.parent, self.path)
             with closing(self._connect()) as database:
                 make_current(database, self.path)
@@ -122,7 +123,7 @@ class Store:
         """Run one statement. A store that does not exist yet is empty, and stays uncreated."""
         if not self.exists():
             return []
-        with explained(self.path), closing(self._connect()) as database, database:
+        with no_fork(), explained(self.path), closing(self._connect()) as database, database:
             return database.execute(statement, values).fetchall() if store_format(database, self.path) else []
 
     def _connect(self) -> sqlite3.Connection:

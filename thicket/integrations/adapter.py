@@ -1,11 +1,12 @@
 """What the adapters share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from pydantic import BaseModel, Field, PrivateAttr, model_validator
 
+from ..errors import InputError
 from ..reranker import Reranker, Result
 
 
@@ -27,6 +28,24 @@ def first_stage(scores: Sequence[float | None]) -> list[float] | None:
     return known if len(known) == len(scores) else None
 
 
+def kept(top_k: int | None, top_n: int | None) -> int | None:
+    """Frameworks differ in their name for the number of results, so each adapter takes both."""
+    if None not in (top_k, top_n) and top_k != top_n:
+        raise InputError(f"top_k is {top_k} and top_n is {top_n}, but they mean the same. Give one of them.")
+    return top_n if top_k is None else top_k
+
+
+def field_names(names: Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def passage(text: str | None, metadata: Mapping[Any, Any], fields: Sequence[str]) -> str:
+    """The chosen metadata, such as a title, as paragraphs before the text. A list gives one for each item."""
+    values = [metadata.get(field) for field in fields]
+    items = [item for value in values for item in (value if isinstance(value, list | tuple) else [value])]
+    return "\n\n".join(str(item) for item in [*items, text] if item is not None and item != "")
+
+
 def notes(result: Result, *, explain: bool) -> dict[str, Any]:
     """What joins a candidate's metadata."""
     return {"explanation": result.explanation.to_dict()} if explain else {}
@@ -36,6 +55,8 @@ class ModelAdapter(BaseModel):
     """The fields of an adapter that is a pydantic model. Any other keyword goes to `Reranker`."""
 
     top_k: int | None = None
+    top_n: int | None = None
+    metadata_fields: list[str] = Field(default_factory=list)
     explain: bool = False
     options: dict[str, Any] = Field(default_factory=dict)
     _reranker: Reranker = PrivateAttr()
@@ -48,7 +69,15 @@ class ModelAdapter(BaseModel):
         return fields | {"options": fields.get("options", {}) | others}
 
     def model_post_init(self, context: Any, /) -> None:
+        kept(self.top_k, self.top_n)
         self._reranker = Reranker(**self.options)
+
+    def __getstate__(self) -> dict[Any, Any]:
+        """LlamaIndex's own would take the private attributes away from a copy."""
+        return BaseModel.__getstate__(self)
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        BaseModel.__setstate__(self, state)
 
     @property
     def reranker(self) -> Reranker:

@@ -1,11 +1,12 @@
 """A Haystack ranker component."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..reranker import Reranker
-from .adapter import first_stage, needs, notes
+from .adapter import field_names, first_stage, kept, needs, notes, passage
 
 with needs("haystack", extra="haystack"):
     from haystack import Document, component, default_to_dict
@@ -15,8 +16,17 @@ with needs("haystack", extra="haystack"):
 class ThicketRanker:
     """Returns copies of the documents, best first, with new scores. `options` go to `Reranker`."""
 
-    def __init__(self, *, top_k: int | None = None, explain: bool = False, **options: Any) -> None:
-        self.top_k, self.explain, self.options = top_k, explain, options
+    def __init__(
+        self,
+        *,
+        top_k: int | None = None,
+        top_n: int | None = None,
+        metadata_fields: Sequence[str] = (),
+        explain: bool = False,
+        **options: Any,
+    ) -> None:
+        self.top_k, self.explain, self.options = kept(top_k, top_n), explain, options
+        self.metadata_fields = field_names(metadata_fields)
         self.reranker = Reranker(**options)
 
     def warm_up(self) -> None:
@@ -26,13 +36,16 @@ class ThicketRanker:
         options = {
             name: str(value) if isinstance(value, Path) else value for name, value in self.options.items()
         }
-        return default_to_dict(self, top_k=self.top_k, explain=self.explain, **options)
+        return default_to_dict(
+            self, top_k=self.top_k, metadata_fields=self.metadata_fields, explain=self.explain, **options
+        )
 
     @component.output_types(documents=list[Document])
     def run(self, query: str, documents: list[Document], top_k: int | None = None) -> dict[str, Any]:
+        documents = _distinct(documents)
         results = self.reranker.rerank(
             query,
-            [document.content or "" for document in documents],
+            [passage(document.content, document.meta, self.metadata_fields) for document in documents],
             top_k=self.top_k if top_k is None else top_k,
             first_stage=first_stage([document.score for document in documents]),
         )
@@ -42,3 +55,13 @@ class ThicketRanker:
             meta = document.meta | notes(result, explain=self.explain)
             ranked.append(replace(document, score=result.score, meta=meta))
         return {"documents": ranked}
+
+
+def _distinct(documents: list[Document]) -> list[Document]:
+    """One for each id, that with the best score, as Haystack's own rankers keep from joined retrievers."""
+    best: dict[str, Document] = {}
+    for document in documents:
+        known = best.setdefault(document.id, document)
+        if document.score is not None and (known.score is None or document.score > known.score):
+            best[document.id] = document
+    return list(best.values())

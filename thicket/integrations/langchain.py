@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .adapter import ModelAdapter, needs, notes
+from .adapter import ModelAdapter, kept, needs, notes, passage
 
 with needs("langchain_core", extra="langchain"):
     from langchain_core.callbacks import Callbacks
@@ -15,9 +15,9 @@ class ThicketCompressor(ModelAdapter, BaseDocumentCompressor):
     def compress_documents(
         self, documents: Sequence[Document], query: str, callbacks: Callbacks | None = None
     ) -> list[Document]:
-        texts = [document.page_content for document in documents]
+        texts = [passage(each.page_content, each.metadata, self.metadata_fields) for each in documents]
         ranked = []
-        for result in self.reranker.rerank(query, texts, top_k=self.top_k):
+        for result in self.reranker.rerank(query, texts, top_k=kept(self.top_k, self.top_n)):
             document = documents[result.index]
             added = {"relevance_score": result.score} | notes(result, explain=self.explain)
             ranked.append(document.model_copy(update={"metadata": document.metadata | added}))

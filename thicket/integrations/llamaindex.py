@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..errors import InputError
-from .adapter import ModelAdapter, first_stage, needs, notes
+from .adapter import ModelAdapter, first_stage, kept, needs, notes, passage
 
 with needs("llama_index", extra="llamaindex"):
     from llama_index.core.postprocessor.types import BaseNodePostprocessor
@@ -24,8 +24,11 @@ class ThicketPostprocessor(ModelAdapter, BaseNodePostprocessor):
             raise InputError("There is no question to rank the nodes by. Pass query_str or query_bundle.")
         results = self.reranker.rerank(
             query_bundle.query_str,
-            [node.get_content(MetadataMode.NONE) for node in nodes],
-            top_k=self.top_k,
+            [
+                passage(node.get_content(MetadataMode.NONE), node.metadata, self.metadata_fields)
+                for node in nodes
+            ],
+            top_k=kept(self.top_k, self.top_n),
             first_stage=first_stage([node.score for node in nodes]),
         )
         return [

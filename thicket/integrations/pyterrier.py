@@ -1,9 +1,11 @@
 """A PyTerrier transformer."""
 
+from collections.abc import Sequence
+from itertools import count, takewhile
 from typing import Any
 
 from ..reranker import Reranker
-from .adapter import needs
+from .adapter import field_names, kept, needs, passage
 
 with needs("pyterrier", extra="pyterrier"):
     import pyterrier as pt  # isort: skip  # First, so that its absence is the one reported.
@@ -13,22 +15,47 @@ with needs("pyterrier", extra="pyterrier"):
 class ThicketTransformer(pt.Transformer):
     """Returns a copy of a result frame with new scores and ranks. `options` go to `Reranker`."""
 
-    def __init__(self, *, text_field: str = "text", explain: bool = False, **options: Any) -> None:
-        self.text_field, self.explain, self.options = text_field, explain, options
+    def __init__(
+        self,
+        *,
+        text_field: str = "text",
+        query_field: str | None = None,
+        metadata_fields: Sequence[str] = (),
+        top_k: int | None = None,
+        top_n: int | None = None,
+        explain: bool = False,
+        **options: Any,
+    ) -> None:
+        self.text_field, self.query_field = text_field, query_field
+        self.metadata_fields = field_names(metadata_fields)
+        self.top_k, self.explain, self.options = kept(top_k, top_n), explain, options
         self.reranker = Reranker(**options)
+
+    @property
+    def blend(self) -> float:
+        """An attribute, because that is what `pt.GridSearch` reads and sets."""
+        return self.options.get("blend", self.reranker.blend)
+
+    @blend.setter
+    def blend(self, blend: float) -> None:
+        self.options = self.options | {"blend": blend}
 
     def __repr__(self) -> str:
         return f"ThicketTransformer({', '.join(f'{name}={value!r}' for name, value in self.options.items())})"
 
     def transform(self, inp: pd.DataFrame) -> pd.DataFrame:
-        pt.validate.result_frame(inp, extra_columns=["query", self.text_field])
+        query, columns = self.query_field or _original_query(inp), [*self.metadata_fields, self.text_field]
+        pt.validate.result_frame(inp, extra_columns=[query, *columns])
         order, results = [], []
         numbered = inp.reset_index(drop=True)
         for _, rows in numbered.groupby("qid", sort=False, dropna=False):
             scored = "score" in rows and rows["score"].notna().all()
+            cells = rows[columns].astype(object).where(rows[columns].notna(), None).to_dict("records")
             ranked = self.reranker.rerank(
-                rows["query"].iloc[0],
-                rows[self.text_field].fillna("").tolist(),
+                rows[query].iloc[0],
+                [passage(row[self.text_field], row, self.metadata_fields) for row in cells],
+                self.top_k,
+                blend=self.blend,
                 first_stage=rows["score"].tolist() if scored else None,
             )
             order += rows.index[[result.index for result in ranked]].tolist()
@@ -40,3 +67,9 @@ class ThicketTransformer(pt.Transformer):
                 [result.explanation.to_dict() for result in results], dtype=object
             )
         return pt.model.add_ranks(frame)
+
+
+def _original_query(frame: pd.DataFrame) -> str:
+    """Each rewrite pushes the query back to `query_0`, `query_1`, ... We need it as it was written."""
+    pushed = (f"query_{age}" for age in count())
+    return ["query", *takewhile(frame.columns.__contains__, pushed)][-1]
