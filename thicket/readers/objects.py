@@ -94,8 +94,9 @@ def _pieces(lines: Lines) -> Lines:
             if cut := held.rfind(",") + 1:
                 yield number, held[:cut]
                 held = held[cut:]
-        elif '"' in line or "}" in line or "]" in line:  # The numbers of a vector can wait for its end.
-            yield number, held
+        elif line[-2:] != ",\n" or not line[-3:-2].isdigit() or '"' in line:  # A vector goes in whole.
+            if not held.isspace():
+                yield number, held
             held = ""
     if held.strip():
         yield number, held
