@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtr, stdtrit
 
 Groups = Sequence[Hashable] | None
 
@@ -19,7 +20,7 @@ _DRAWS_AT_ONCE = 1_000_000  # Bounds the memory, however many questions there ar
 @dataclass(frozen=True)
 class Difference:
     mean: float
-    low: float  # The ends of the 95% percentile interval.
+    low: float  # The ends of the 95% interval.
     high: float
     p: float  # Two-sided.
 
@@ -37,8 +38,10 @@ def stratified_bootstrap(
     """The mean of several sets' means, with each set resampled by itself."""
     generator = np.random.default_rng(seed)
     mean, resampled, flipped = 0.0, np.zeros(resamples), np.zeros(resamples)
+    units = 0
     for differences, groups in sets:
         sums, sizes = _group_totals(np.asarray(differences, float), groups)
+        units += len(sums)
         questions, rows = sizes.sum(), max(1, _DRAWS_AT_ONCE // len(sums))
         mean += sums.sum() / questions
         for start in range(0, resamples, rows):
@@ -47,7 +50,8 @@ def stratified_bootstrap(
             drawn = questions if groups is None else np.tile(sizes, 2)[draws].sum(axis=1)
             resampled[start : start + rows] += np.tile(sums, 2)[draws].sum(axis=1) / drawn
             flipped[start : start + rows] += (2 * ((draws < len(sums)) @ sums) - sums.sum()) / questions
-    low, high = np.percentile(resampled / len(sets), [2.5, 97.5])
+    tail = _tail(units, max(1, units - len(sets)))
+    low, high = np.quantile(resampled / len(sets), [tail, 1 - tail])
     as_extreme = int((np.abs(flipped) >= abs(mean) - 1e-12).sum())
     return Difference(float(mean / len(sets)), float(low), float(high), (as_extreme + 1) / (resamples + 1))
 
@@ -57,6 +61,14 @@ def holm(p_values: Sequence[float]) -> list[float]:
     order = np.argsort(p_values, kind="stable")
     scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
     return np.maximum.accumulate(scaled).clip(max=1)[np.argsort(order)].tolist()
+
+
+def _tail(units: int, freedom: int) -> float:
+    """The share to cut from each end. Cutting 2.5% is too narrow on few questions.
+
+    This is the expanded percentile interval, which widens as Student's t does.
+    """
+    return float(ndtr(stdtrit(freedom, 0.025) * np.sqrt(units / freedom)))
 
 
 def _group_totals(differences: np.ndarray, groups: Groups) -> tuple[np.ndarray, np.ndarray]:

@@ -26,6 +26,12 @@ def test_false_alarms_stay_near_five_percent():
     assert 0.02 < np.mean(alarms) < 0.08
 
 
+def test_intervals_on_few_questions_hold_the_mean_as_often_as_they_claim():
+    samples = np.random.default_rng(0).normal(size=(600, 10))
+    intervals = [paired_bootstrap(sample, seed=n, resamples=1000) for n, sample in enumerate(samples)]
+    assert 0.925 < np.mean([interval.low < 0 < interval.high for interval in intervals]) < 0.975
+
+
 def test_copies_of_a_question_are_no_more_evidence_when_grouped():
     differences = np.random.default_rng(3).normal(0.1, 0.3, 15)
     copied, alone = np.repeat(differences, 10), paired_bootstrap(differences)
