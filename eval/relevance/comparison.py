@@ -1,18 +1,24 @@
 """Systems against a baseline: means, intervals, significance, wins and losses, length bands, latency."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise
 
 import numpy as np
 
-from thicket.readers import Qrels, Run
+from thicket.readers import Qrels, Reading, Run
 
-from ..bootstrap import holm, paired_bootstrap
-from .gaps import Gap
-from .measures import per_question
+from ..bootstrap import Difference, holm, paired_bootstrap
+from .gaps import Gap, gap
+from .groups import passage_groups, rewordings
+from .measures import measured, per_question, ranked
 
 ALPHA = 0.05
+TOP = 10  # The results that ought to be judged.
+JUDGE_THE_REST = (
+    "Grade the passages in report-unjudged.csv, which --output writes, and add them to your judgments."
+)
+_UNEVENLY_JUDGED = 0.1  # One result in ten.
 _TIE = 1e-9
 _LENGTHS = (0, 10, 25, 50, 100, 200)  # A band holds the questions with more words than its start.
 
@@ -29,9 +35,12 @@ class Change:
     wins: int
     ties: int
     losses: int
+    sound: bool = True  # False if a flaw in the data, rather than the ranking, may have made the change.
 
     @property
     def verdict(self) -> str:
+        if not self.sound:
+            return "withheld"
         if self.p_corrected >= ALPHA:
             return "unclear"
         return "better" if self.mean > 0 else "worse"
@@ -68,7 +77,7 @@ class Band:
 
 @dataclass(frozen=True)
 class Ceiling:
-    recall: float  # The share of relevant passages among the candidates.
+    recall: float  # The share of relevant passages among the candidates, for the questions that have any.
     best: float  # The first measure, if the candidates were in perfect order.
 
 
@@ -82,6 +91,11 @@ class Comparison:
     ceiling: Ceiling
     seed: int
     gaps: list[Gap]
+    independent: int  # Questions, with a group that is resampled together as one.
+    judged: dict[str, float]  # The share of each system's top results.
+    judged_only: dict[str, Difference]  # The change among judged passages, where those shares differ.
+    flaws: dict[str, str]  # Why a system gets no verdict.
+    readings: list[Reading]
     settings: dict[str, object] = field(default_factory=dict)
 
     @property
@@ -109,28 +123,90 @@ def compare_runs(
     by_passage: bool = False,
     seed: int = 0,
     settings: Mapping[str, object] | None = None,
+    flaws: Mapping[str, str | None] | None = None,
+    readings: Sequence[Reading] = (),
 ) -> Comparison:
     """The first run is the baseline. Every judged question counts, for every run."""
-    groups = passage_groups(qrels) if by_passage else None
-    figures = {
-        measure: _figures([per_question(measure, qrels, run) for run in runs.values()], groups, seed)
-        for measure in measures
+    runs = {
+        name: {question: ranked(scores) for question, scores in run.items()} for name, run in runs.items()
     }
-    rows = [
-        Row(name, {measure: figures[measure][n] for measure in measures}, _latency((seconds or {}).get(name)))
-        for n, name in enumerate(runs)
-    ]
-    bands = _bands(qrels, questions, rows, measures[0]) if questions else []
-    ceiling = _ceiling(qrels, next(iter(runs.values())), measures[0])
+    baseline, *others = runs
+    reworded = {} if by_passage else rewordings(qrels, questions or {})
+    groups: list[Hashable] | None = None
+    if by_passage or reworded:
+        groups = passage_groups(qrels) if by_passage else [reworded.get(name, name) for name in qrels]
+    values = [measured(measures, qrels, run) for run in runs.values()]
+    figures = {
+        measure: _figures([system[measure] for system in values], groups, seed) for measure in measures
+    }
+    judged = {name: _judged_share(qrels, run) for name, run in runs.items()}
+    # Where only relevant passages are listed, the better system is bound to have more of its results judged.
+    pooled = any(grade <= 0 for grades in qrels.values() for grade in grades.values())
+    judged_only = {
+        name: paired_bootstrap(
+            _condensed(measures[0], qrels, runs[name]) - _condensed(measures[0], qrels, runs[baseline]),
+            groups,
+            seed=seed,
+        )
+        for name in others
+        if pooled and abs(judged[name] - judged[baseline]) >= _UNEVENLY_JUDGED
+    }
+    flawed = {name: flaw for name, flaw in (flaws or {}).items() if flaw}
+    rows = []
+    for n, name in enumerate(runs):
+        own = {measure: figures[measure][n] for measure in measures}
+        if (
+            flaw := flawed.get(name)
+            or flawed.get(baseline)
+            or _reversed(own[measures[0]], judged_only.get(name))
+        ):
+            flawed[name], own = flaw, {measure: _unsound(figure) for measure, figure in own.items()}
+        rows.append(Row(name, own, _latency((seconds or {}).get(name))))
     return Comparison(
-        title, list(qrels), list(measures), rows, bands, ceiling, seed, list(gaps), dict(settings or {})
+        title=title,
+        question_ids=list(qrels),
+        measures=list(measures),
+        rows=rows,
+        bands=_bands(qrels, questions, rows, measures[0]) if questions else [],
+        ceiling=_ceiling(qrels, runs[baseline], measures[0]),
+        seed=seed,
+        gaps=[*gaps, *gap("rewordings", reworded)],
+        independent=len(set(groups or qrels)),
+        judged=judged,
+        judged_only=judged_only,
+        flaws=flawed,
+        readings=list(readings),
+        settings=dict(settings or {}),
     )
 
 
-def passage_groups(qrels: Qrels) -> list[Hashable]:
-    """Questions with the same best passage are not independent evidence."""
-    best = {question: max(sorted(grades), key=grades.__getitem__) for question, grades in qrels.items()}
-    return [passage if qrels[question][passage] > 0 else (question,) for question, passage in best.items()]
+def _judged_share(qrels: Qrels, run: Run) -> float:
+    judged = [passage in grades for q, grades in qrels.items() for passage in islice(run.get(q, ()), TOP)]
+    return sum(judged) / max(len(judged), 1)
+
+
+def _condensed(measure: str, qrels: Qrels, run: Run) -> np.ndarray:
+    """With the unjudged passages taken out of the lists."""
+    lists = {
+        q: {p: score for p, score in run.get(q, {}).items() if p in grades} for q, grades in qrels.items()
+    }
+    return per_question(measure, qrels, lists)
+
+
+def _reversed(figure: Figure, judged_only: Difference | None) -> str | None:
+    change = figure.change
+    if not change or not judged_only or max(change.p_corrected, judged_only.p) >= ALPHA:
+        return None
+    if change.mean * judged_only.mean >= 0:
+        return None
+    return (
+        f"unjudged results decide it. The change is {change.mean:+.4f} when they count as not relevant, and "
+        f"{judged_only.mean:+.4f} when they are left out. {JUDGE_THE_REST}"
+    )
+
+
+def _unsound(figure: Figure) -> Figure:
+    return replace(figure, change=replace(figure.change, sound=False)) if figure.change else figure
 
 
 def _figures(values: list[np.ndarray], groups: list[Hashable] | None, seed: int) -> list[Figure]:
@@ -167,4 +243,6 @@ def _ceiling(qrels: Qrels, baseline: Run, measure: str) -> Ceiling:
     perfect = {
         q: {passage: float(qrels[q].get(passage, 0)) for passage in baseline.get(q, ())} for q in qrels
     }
-    return Ceiling(*(float(per_question(name, qrels, perfect).mean()) for name in ("SetR", measure)))
+    answerable = {question: grades for question, grades in qrels.items() if max(grades.values()) > 0}
+    recall = float(per_question("SetR", answerable, baseline).mean()) if answerable else 0.0
+    return Ceiling(recall, float(per_question(measure, qrels, perfect).mean()))

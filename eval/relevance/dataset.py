@@ -6,7 +6,7 @@ from pathlib import Path
 
 from thicket.errors import InputError
 from thicket.readers.columns import first_of
-from thicket.readers.folders import IR_DATASETS, data_files
+from thicket.readers.folders import CORPUS_FILES, IR_DATASETS, JUDGMENT_FILES, QUESTION_FILES, data_files
 
 EXAMPLE = Path(__file__).parent.parent / "example"
 
@@ -50,20 +50,20 @@ def find_dataset(
         qrels = qrels or str(splits[split or ""])
     else:
         _refuse_split(split, f"{name} has no qrels folder")
-        qrels = qrels or _file(files, "qrels", "judgments", "judgements")
+        qrels = qrels or _file(files, JUDGMENT_FILES)
     if qrels is None:
         raise InputError(f"{name} holds no qrels/SPLIT.tsv or judgments.csv. Name the file with --qrels.")
     candidates = data_files(folder / "candidates").get(split or "")
     return Dataset(
         " ".join(filter(None, (folder.resolve().name, "(model-labelled)" if folder == EXAMPLE else split))),
-        corpus or _file(files, "corpus", "collection"),
-        queries or _file(files, "queries", "questions", "topics") or qrels,
+        corpus or _file(files, CORPUS_FILES),
+        queries or _file(files, QUESTION_FILES) or qrels,
         qrels,
         str(candidates) if candidates else None,
     )
 
 
-def _file(files: dict[str, Path], *names: str) -> str | None:
+def _file(files: dict[str, Path], names: Sequence[str]) -> str | None:
     name = first_of(names, files)
     return str(files[name]) if name else None
 

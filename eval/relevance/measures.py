@@ -1,6 +1,6 @@
 """Measures for each question, from ir-measures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import ir_measures
@@ -10,6 +10,7 @@ from thicket.errors import InputError
 from thicket.readers import Qrels, Run
 
 DEFAULT_MEASURES = ("nDCG@10", "MAP", "MRR", "P@10", "R@10", "Judged@10")
+_GDEVAL_HIGHEST_GRADE = 4
 
 
 def check_measures(names: Sequence[str] | None) -> list[str]:
@@ -19,17 +20,47 @@ def check_measures(names: Sequence[str] | None) -> list[str]:
     return list(dict.fromkeys(names or DEFAULT_MEASURES))
 
 
+def check_grades(names: Sequence[str], qrels: Qrels) -> None:
+    highest = max(grade for grades in qrels.values() for grade in grades.values())
+    for name in names:
+        if highest > _GDEVAL_HIGHEST_GRADE and ir_measures.gdeval.supports(_measure(name)):
+            raise InputError(
+                f"{name} is defined for grades up to {_GDEVAL_HIGHEST_GRADE}, and the judgments reach "
+                f"{highest}. Rescale them, or use nDCG@10."
+            )
+
+
+def measured(names: Sequence[str], qrels: Qrels, run: Run) -> dict[str, np.ndarray]:
+    """Each measure's values, in the order of `qrels`. Passages count in the order that `run` lists them.
+
+    A question without results scores 0, as with trec_eval -c. The evaluators behind ir-measures differ in
+    the ids that they take and in how they break ties, so they are given only numbers and distinct scores.
+    """
+    numbered_qrels, numbered_run = {}, {}
+    for number, (question, grades) in enumerate(qrels.items()):
+        if listed := run.get(question):
+            numbers = {passage: str(n) for n, passage in enumerate({**listed, **grades})}
+            numbered_qrels[str(number)] = {numbers[passage]: grade for passage, grade in grades.items()}
+            numbered_run[str(number)] = {numbers[p]: float(len(listed) - n) for n, p in enumerate(listed)}
+    values = {name: np.zeros(len(qrels)) for name in names}
+    for name in names if numbered_run else ():
+        for question, value in _calculated(_measure(name), numbered_qrels, numbered_run).items():
+            values[name][int(question)] = value
+    return values
+
+
 def per_question(name: str, qrels: Qrels, run: Run) -> np.ndarray:
-    """In the order of `qrels`. A question without results scores 0, as with trec_eval -c."""
-    answered = {question: run[question] for question in qrels if run.get(question)}
-    metrics = ir_measures.iter_calc([_measure(name)], qrels, answered) if answered else ()
-    values = {metric.query_id: metric.value for metric in metrics}
-    return np.array([values.get(question, 0.0) for question in qrels])
+    return measured([name], qrels, {question: ranked(scores) for question, scores in run.items()})[name]
 
 
-def ranked(scores: dict[str, float]) -> dict[str, float]:
+def ranked(scores: Mapping[str, float]) -> dict[str, float]:
     """Best first, with ties in the order given."""
     return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
+
+
+def in_trec_order(scores: Mapping[str, float]) -> dict[str, float]:
+    """Best first, with ties as trec_eval breaks them: the later id first."""
+    return dict(sorted(scores.items(), key=lambda pair: (pair[1], pair[0]), reverse=True))
 
 
 def by_rank(run: Run) -> Run:
@@ -37,7 +68,21 @@ def by_rank(run: Run) -> Run:
     return {question: {p: -float(rank) for rank, p in enumerate(scores)} for question, scores in run.items()}
 
 
+def _calculated(measure: Any, qrels: Qrels, run: Run) -> dict[str, float]:
+    perfect = {}
+    if measure.NAME == "Accuracy":  # Its evaluator divides by the number of non-relevant results.
+        cutoff = measure.params.get("cutoff")
+        for question, passages in run.items():
+            if all(qrels[question].get(passage, 0) >= measure["rel"] for passage in list(passages)[:cutoff]):
+                perfect[question] = 1.0
+        run = {question: passages for question, passages in run.items() if question not in perfect}
+    return {
+        metric.query_id: metric.value for metric in ir_measures.iter_calc([measure], qrels, run)
+    } | perfect
+
+
 def _measure(name: str) -> Any:
+    providers = []
     try:
         try:
             measure = ir_measures.parse_measure(name)
@@ -45,11 +90,14 @@ def _measure(name: str) -> Any:
             (measure,) = ir_measures.parse_trec_measure(name)
         measure.validate_params()
         # trec_eval's code ends the process on a cutoff or relevance level of 0.
-        usable = all(measure.params.get(key, 1) >= 1 for key in ("cutoff", "rel"))
-        if usable and ir_measures.DefaultPipeline.supports(measure):
-            return measure
+        if all(measure.params.get(key, 1) >= 1 for key in ("cutoff", "rel")):
+            providers = [p for p in ir_measures.DefaultPipeline.providers if p.supports(measure)]
     except (AssertionError, KeyError, TypeError, ValueError):
         pass
+    if any(provider.is_available() for provider in providers):
+        return measure
+    if providers:
+        raise InputError(f"{name} needs {providers[0].NAME}. {providers[0].install_instructions()}")
     raise InputError(
         f"{name!r} is not a measure that ir-measures computes. Try nDCG@10, MAP, MRR, P@5 or R@20."
     )

@@ -37,9 +37,12 @@ class Outcome:
 
 def our_system(name: str, reranker: Reranker, *settings: object) -> System:
     reranker.warm_up()
-    # The scoring code itself, since a checkout changes without a new version number.
-    files = [file for part in ("matching", "ranking") for file in (MODELS.parent / part).glob("*.py")]
-    code = [crc32(file.read_bytes()) for file in sorted([*files, *MODELS.glob("*.*")])]
+    # The code itself, since a checkout changes without a new version number.
+    code = [
+        crc32(file.read_bytes())
+        for file in sorted([*MODELS.parent.rglob("*.py"), *MODELS.glob("*.*")])
+        if file.is_file()
+    ]
     model = code, reranker.analyser.version, reranker.weights.to_json()
     return System(name, reranker, Checkpoint.key(*model, *settings))
 

@@ -12,8 +12,8 @@ from thicket.readers.files import shown
 from thicket.retrieval.bm25 import FirstStage
 
 from .gaps import Gap, gap, scored_zero, unjoined
+from .questions import Questions, aliases
 
-Questions = dict[str, str]
 Retrieve = Callable[[str, int], Iterable[tuple[str, str, float]]]  # To (id, text, score), best first.
 
 
@@ -47,15 +47,14 @@ class Task:
         return len({grade > 0 for grade in self.grades(question)}) == 2
 
 
-def join_questions(questions: Questions, qrels: Qrels) -> tuple[Questions, Qrels, list[Gap]]:
-    """The judged questions. A sheet of judgments may name a question by its text instead of an id."""
-    ids_by_text = {" ".join(text.split()): name for name, text in reversed(questions.items())}
-    by_text = {name: ids_by_text[name] for name in qrels if name not in questions and name in ids_by_text}
-    qrels = {by_text.get(name, name): grades for name, grades in qrels.items()}
-    unjudged = (
-        n for n, text in questions.items() if n not in qrels and " ".join(text.split()) not in by_text
-    )
-    gaps = gap("no_judgments", unjudged) + unjoined("no_text", qrels, questions)
+def join_questions(
+    questions: Questions, qrels: Qrels, ungraded: Iterable[str]
+) -> tuple[Questions, Qrels, list[Gap]]:
+    """The judged questions. The `ungraded` ones are counted where their rows were skipped."""
+    ids = aliases(questions)
+    counted = {*qrels, *(ids.get(name) for name in ungraded)}
+    gaps = gap("no_judgments", (name for name in questions if name not in counted))
+    gaps += unjoined("no_text", qrels, questions)
     judged = {name: text for name, text in questions.items() if name in qrels}
     if not judged:
         raise mismatch("question", "judgments", qrels, "questions", questions)

@@ -32,5 +32,10 @@ def test_the_page_shows_plots_and_explained_cases_and_fetches_nothing(command, d
         assert "boiler, grade 1: rank 3 by first-stage" in win.inner_text()
         assert "keys, unjudged: rank 2 by first-stage, rank 1 by thicket" in loss.inner_text()
         assert loss.locator(".thicket-why").count() == 2
-        page.set_viewport_size({"width": 400, "height": 800})
-        assert page.evaluate("document.documentElement.scrollWidth") <= 400
+        assert "only 3 questions" in page.locator(".advice").inner_text()
+        page.set_viewport_size({"width": 360, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        for part in page.locator(".figures td:visible, .plots text").all():
+            box = part.bounding_box()
+            assert box["x"] >= 0 and box["x"] + box["width"] <= 360
+            assert box["height"] >= 13

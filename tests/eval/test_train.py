@@ -72,7 +72,8 @@ def test_trained_weights_are_small_repeatable_and_taken_everywhere(command):
     rarity = Weights.load("weights.json").rarity
     rent, mattress = rarity.of(Reranker(encoder="none").analyse("rent mattress"))
     assert rent < mattress == 1
-    assert command("run example --depth 10 --store store --weights weights.json").status == 0
+    seen = command("run example --depth 10 --store store --weights weights.json")
+    assert seen.status == 0 and "No verdict on thicket: its weights were fitted to these" in seen.out
     untrained = command("run example --depth 10 --store store --json").json["systems"]["thicket"]["measures"]
     assert untrained["MAP"]["mean"] == pytest.approx(
         ended.json["systems"]["untrained"]["measures"]["MAP"]["mean"]

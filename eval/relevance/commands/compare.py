@@ -49,31 +49,34 @@ def compare(
     qrels_query_column: flags.QrelsQueryColumn = None,
     qrels_id_column: flags.QrelsIdColumn = None,
     grade_column: flags.GradeColumn = None,
+    relevant_from: flags.RelevantFrom = None,
 ) -> None:
     """Score TREC runs and test them against the first. --queries and --corpus add lengths and texts."""
-    from thicket.readers import read_run
-
     from ..comparison import compare_runs
-    from ..gaps import scored_zero, unjoined
+    from ..gaps import gap, reading_gaps, scored_zero, unjoined, unmatched, without_own_passages
     from ..inputs import Inputs
-    from ..measures import check_measures
+    from ..measures import check_grades, check_measures
     from ..report.cases import Material
     from ..report.files import Reports
     from ..task import mismatch
 
-    if len(runs) < 2 and (fail_on_regression or max_drop is not None):
+    inputs = Inputs.from_options(context.params)
+    reports = Reports(as_json, csv, html, output)
+    reports.check([*inputs.files, *runs])
+    gated = fail_on_regression or max_drop is not None
+    if len(runs) < 2 and gated:
         raise InputError("A regression needs two runs. Give the baseline first, then the new run.")
     measures = check_measures(measures)
-    inputs = Inputs.from_options(context.params)
-    judgments = inputs.read_qrels(qrels)
-    named = {name: read_run(path) for name, path in zip(_names(runs), runs, strict=True)}
-    gaps = scored_zero(judgments, named)
-    for name, run in named.items():
-        if not any(question in run for question in judgments):
-            raise mismatch("question", "judgments", judgments, f"run {name}", run)
-        gaps += unjoined("no_judgments", run, judgments, name)
-    questions = inputs.read_queries(queries) if queries else {}
-    if queries:
+    questions, judgments = inputs.read_judgments(texts_needed=bool(queries))
+    check_grades(measures, judgments)
+    named, gaps = {}, []
+    for name, path in zip(_names(runs), runs, strict=True):
+        named[name], tied = inputs.read_run(path, questions)
+        if not any(question in named[name] for question in judgments):
+            raise mismatch("question", "judgments", judgments, f"run {name}", named[name])
+        gaps += unjoined("no_judgments", named[name], {*judgments, *inputs.ungraded}, name)
+        gaps += gap("tied", (question for question in tied if question in judgments), name)
+    if questions:
         gaps += unjoined("no_length", judgments, questions)
     passages = {}
     if corpus:
@@ -81,22 +84,30 @@ def compare(
         listed |= {passage: None for run in named.values() for scores in run.values() for passage in scores}
         passages = {passage: text for passage, text in inputs.read_corpus() if passage in listed}
         gaps += unjoined("no_passage_text", listed, passages)
-    reports = Reports(as_json, csv, html, output)
-    reports.prepare()
+    for name, run in named.items():
+        named[name], own = without_own_passages(
+            run, judgments, questions, passages, beir=inputs.is_beir, system=name
+        )
+        gaps += own
+    reports.create_folder()
     comparison = compare_runs(
         Path(qrels).name,
         judgments,
         named,
         measures,
-        gaps=gaps,
+        gaps=reading_gaps(inputs.readings) + scored_zero(judgments, named) + gaps,
         questions=questions,
         by_passage=by_passage,
         seed=seed,
+        flaws={name: unmatched(name, run, judgments, passages) for name, run in named.items()},
+        readings=inputs.readings,
     )
     reports.write(comparison, Material(judgments, named, questions, passages))
     if regressions := _regressions(comparison, fail_on_regression, max_drop):
         tell(f"Regression in {comparison.measure}: {', '.join(regressions)}.")
         raise typer.Exit(REGRESSION)
+    if gated and comparison.flaws:
+        raise InputError(f"A regression cannot be ruled out: {next(iter(comparison.flaws.values()))}")
 
 
 def _names(paths: list[str]) -> list[str]:

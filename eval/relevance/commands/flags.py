@@ -33,6 +33,10 @@ GradeColumn = Annotated[
     str | None, option("Columns", "grade-column", "NAME", "The judgments' column of grades.")
 ]
 
+RelevantFrom = Annotated[
+    int | None, option("Data", "relevant-from", "N", "The lowest relevant grade, on a scale such as 1 to 5.")
+]
+
 GivenRun = Annotated[str | None, option("First stage", "run", "FILE", "Your own results, as a TREC run.")]
 Bm25 = Annotated[bool, option("First stage", "bm25", None, "Search with BM25 even if there are candidates.")]
 Solr = Annotated[str | None, option("First stage", "solr", "URL", "Solr's base URL, ending in /solr.")]

@@ -1,7 +1,7 @@
 """`thicket-eval run`: the first stage against re-rankers, on the same candidates."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,15 +10,20 @@ import typer
 
 from thicket import settings
 from thicket.cli import columns, options
-from thicket.cli.console import progress, whole_file
+from thicket.cli.console import progress
 
 from . import flags
 
 if TYPE_CHECKING:
     from thicket import Reranker
 
-    from ..systems import Outcome, System
+    from ..systems import System
     from ..task import Task
+
+_FITTED = (
+    "its weights were fitted to these questions, so its figures are too good. "
+    "Judge new questions, or go by the cross-validated figures that train reported."
+)
 
 Methods = Annotated[
     list[str] | None,
@@ -73,16 +78,21 @@ def run(
     qrels_query_column: flags.QrelsQueryColumn = None,
     qrels_id_column: flags.QrelsIdColumn = None,
     grade_column: flags.GradeColumn = None,
+    relevant_from: flags.RelevantFrom = None,
 ) -> None:
     """Compare the first stage with re-ranking, on your judgments. Try: thicket-eval run example"""
     from thicket import Reranker
 
     from ..checkpoint import Checkpoint
     from ..comparison import compare_runs
+    from ..fitted import fitted_questions
+    from ..gaps import unmatched
     from ..inputs import Inputs
-    from ..measures import by_rank, check_measures
+    from ..measures import by_rank, check_grades, check_measures
+    from ..questions import checksum, with_short_ids
     from ..report.cases import Material
     from ..report.files import Reports
+    from ..report.runs import CHECKPOINT, planned_runs, write_runs
     from ..systems import our_system, run_systems
 
     measures = check_measures(measures)
@@ -91,23 +101,32 @@ def run(
         method: Reranker(store=store, method=method, device=device, **model)
         for method in methods or ["thicket"]
     }
+    inputs, fitted = Inputs.from_options(context.params), fitted_questions(weights)
+    reports, read = Reports(as_json, csv, html, output), [*inputs.files, weights]
+    reports.check(read)
     with progress("Running the first stage"):
-        task = Inputs.from_options(context.params).load()
-    reports = Reports(as_json, csv, html, output)
-    reports.prepare()
+        task = inputs.load(fitted)
+    check_grades(measures, task.qrels)
     peers = _peers(cross_encoders or [], bi_encoders or [], device)
     systems = [
         our_system("bm25-method" if method == "bm25" else method, reranker, method, blend)
         for method, reranker in rerankers.items()
     ]
+    first = task.candidates
+    if output:
+        reports.check(read, planned_runs(output, [first.name, *(system.name for system in systems + peers)]))
+    reports.create_folder()
     if store:
         index_candidates(task, next(iter(rerankers.values())))
     with progress("Re-ranking questions", len(task.questions)) as advance:
-        checkpoint = Checkpoint(output / "checkpoint.jsonl" if output else None)
+        checkpoint = Checkpoint(output / CHECKPOINT if output else None)
         outcomes = run_systems(task, systems + peers, checkpoint, advance)
     if output:
-        _write_runs(output / "runs", outcomes, given_run)
+        write_runs(output, {o.name: with_short_ids(o.run, task.questions) for o in outcomes}, read)
     runs = {outcome.name: by_rank(outcome.run) for outcome in outcomes}
+    flaws = {first.name: unmatched(first.name, first.run, task.qrels, first.corpus_ids or ())}
+    if any(checksum(text) in fitted for text in task.questions.values()):
+        flaws |= {system.name: _FITTED for system in systems}
     comparison = compare_runs(
         task.name,
         task.qrels,
@@ -119,6 +138,8 @@ def run(
         by_passage=by_passage,
         seed=seed,
         settings={"candidates": task.candidates.description, **model, "device": device},
+        flaws=flaws,
+        readings=inputs.readings,
     )
     explainers = {s.name: partial(_explanation, r) for s, r in zip(systems, rerankers.values(), strict=True)}
     reports.write(comparison, Material(task.qrels, runs, task.questions, task.candidates.texts, explainers))
@@ -147,15 +168,3 @@ def _explanation(reranker: "Reranker", question: str, passage: str) -> str:
     from thicket.explain.render import explanation_html
 
     return explanation_html(reranker.explain(question, passage), pictures=False)
-
-
-def _write_runs(folder: Path, outcomes: "Iterable[Outcome]", given_run: str | None) -> None:
-    from thicket.readers import format_run
-
-    folder.mkdir(exist_ok=True)
-    for outcome in outcomes:
-        tag = re.sub(r"[^\w.-]+", "-", outcome.name)
-        if given_run and (folder / f"{tag}.run").resolve() == Path(given_run).resolve():
-            tag += "-again"  # Never over the run that was read.
-        with whole_file(folder / f"{tag}.run") as stream:
-            stream.write(format_run(outcome.run, tag))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from thicket import settings
-from thicket.cli import columns, options
+from thicket.cli import columns, options, outputs
 from thicket.cli.console import progress, tell, whole_file
 from thicket.errors import InputError
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 DEFAULT_STRENGTH = 10.0  # Measured with 50 questions: below 3, weights that already suit the data get worse.
 _USUAL_OUTPUT = Path("weights.json")
+_WEIGHTS = outputs.Contents("a weights file", r'\{\s*"format": *\d+,(?!\s*"title")')
 
 Output = Annotated[Path | None, flags.option("Training", "output", "FILE", "Where to write: weights.json.")]
 Strength = Annotated[
@@ -61,26 +62,29 @@ def train(
     qrels_query_column: flags.QrelsQueryColumn = None,
     qrels_id_column: flags.QrelsIdColumn = None,
     grade_column: flags.GradeColumn = None,
+    relevant_from: flags.RelevantFrom = None,
 ) -> None:
     """Fit the ranker to your judgments, starting from its own weights, and cross-validate the gain."""
     from thicket import Reranker
 
     from ..comparison import compare_runs
+    from ..fitted import with_fitted_questions
     from ..inputs import Inputs
-    from ..measures import check_measures
+    from ..measures import check_grades, check_measures
     from ..report.cases import Material
-    from ..report.files import Reports, check_writable
+    from ..report.files import Reports
     from ..training import corpus_rarity, gather, teaching_questions, train_weights
 
     if output is None and _USUAL_OUTPUT.exists():
         raise InputError(f"{_USUAL_OUTPUT} exists. To replace it, give --output {_USUAL_OUTPUT}.")
     output = output or _USUAL_OUTPUT
-    check_writable(output)
+    inputs = Inputs.from_options(context.params | {"usual_splits": ("train",)})
+    outputs.check_outputs([outputs.Output("--output", output, _WEIGHTS)], [*inputs.files, weights])
     measures = check_measures(measures)
     reranker = Reranker(store=store, parser=parser, encoder=encoder, weights=weights, device=device)
-    inputs = Inputs.from_options(context.params | {"usual_splits": ("train",)})
     with progress("Running the first stage"):
         task = inputs.load()
+    check_grades(measures, task.qrels)
     teaching_questions(task)
     if store:
         index_candidates(task, reranker)
@@ -101,9 +105,10 @@ def train(
         questions=task.questions,
         seed=seed,
         settings={"candidates": task.candidates.description, "strength": strength, "rarity": rarity},
+        readings=inputs.readings,
     )
     with whole_file(output) as stream:
-        stream.write(training.weights.to_json())
+        stream.write(with_fitted_questions(training.weights.to_json(), task.questions.values(), weights))
     Reports(as_json).write(comparison, Material(task.qrels, runs))
     advice = _advice(comparison, f"--weights {output}" + (" --encoder none" if encoder == "none" else ""))
     say = tell if as_json else print
@@ -114,6 +119,6 @@ def _advice(comparison: "Comparison", option: str) -> str:
     change = comparison.changes["trained"]
     if change.mean <= 0:
         return "Training gave no gain on held-out questions, so keep the weights that you have."
-    if change.verdict == "unclear":
+    if change.verdict != "better":
         return f"The gain on held-out questions may be chance. Judge more before you rely on {option}."
     return f"Training helped on held-out questions. Use {option}."

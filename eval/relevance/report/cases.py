@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import islice, zip_longest
 
 import numpy as np
 
 from thicket.readers import Qrels, Run
 
 from ..comparison import Comparison, Row
+from ..measures import measured
 
 Explain = Callable[[str, str], str]  # A question and a passage, to HTML.
+
+_TRIED = 10  # Of the passages that rose, and of those that each of them passed.
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,7 @@ class Material:
     """What the page shows beside the figures. Without texts it shows ids."""
 
     qrels: Qrels
-    runs: Mapping[str, Run]
+    runs: Mapping[str, Run]  # Best first.
     questions: Mapping[str, str] = field(default_factory=dict)
     passages: Mapping[str, str] = field(default_factory=dict)
     explainers: Mapping[str, Explain] = field(default_factory=dict)
@@ -31,6 +35,10 @@ class Move:
     after: int | None
     text: str
     explanation: str
+
+    @property
+    def rose(self) -> bool:
+        return (self.after or np.inf) < (self.before or np.inf)
 
 
 @dataclass(frozen=True)
@@ -48,26 +56,21 @@ def biggest(comparison: Comparison, row: Row, material: Material, sign: int, cou
     for n in np.argsort(-sign * changes, kind="stable")[:count]:
         if sign * changes[n] > 0:
             question = comparison.question_ids[n]
-            moves = _moves(material, question, comparison.rows[0].name, row.name, sign)
+            moves = _moves(material, question, comparison, row.name, sign)
             cases.append(Case(question, material.questions.get(question, ""), float(changes[n]), moves))
     return cases
 
 
-def _moves(material: Material, question: str, baseline: str, system: str, sign: int) -> list[Move]:
-    """The relevant passage that moved most, and the lesser one that stood first in the worse ranking."""
+def _moves(material: Material, question: str, comparison: Comparison, system: str, sign: int) -> list[Move]:
     grades = material.qrels[question]
-    before, after = (_ranks(material.runs[name].get(question, {})) for name in (baseline, system))
+    before, after = (
+        {passage: rank for rank, passage in enumerate(material.runs[name].get(question, ()), 1)}
+        for name in (comparison.rows[0].name, system)
+    )
     better, worse = (after, before) if sign > 0 else (before, after)
-
-    def gain(passage: str) -> float:
-        discounts = [1 / np.log2(1 + ranks.get(passage, np.inf)) for ranks in (better, worse)]
-        return max(grades[passage], 0) * (discounts[0] - discounts[1])
-
-    mover = max(grades, key=gain)
-    rivals = [passage for passage in worse if grades.get(passage, 0) < grades[mover]]
     explain, asked = material.explainers.get(system), material.questions.get(question)
     moves = []
-    for passage in (mover, *rivals[:1]):
+    for passage in _decisive(comparison.measure, grades, better, worse):
         text = material.passages.get(passage, "")
         explanation = explain(asked, text) if explain and asked and text else ""
         moves.append(
@@ -76,7 +79,36 @@ def _moves(material: Material, question: str, baseline: str, system: str, sign: 
     return moves
 
 
-def _ranks(scores: Mapping[str, float]) -> dict[str, int]:
-    """In trec_eval's order, which the figures follow."""
-    order = sorted(scores, key=lambda passage: (scores[passage], passage), reverse=True)
-    return {passage: rank for rank, passage in enumerate(order, 1)}
+def _decisive(
+    measure: str, grades: dict[str, int], better: dict[str, int], worse: dict[str, int]
+) -> list[str]:
+    """A passage that stands higher in the better ranking, and a lesser one that it passed.
+
+    Of such pairs, the one whose exchange would by itself do most for the worse ranking.
+    """
+    risen = (p for p, rank in better.items() if grades.get(p, 0) > 0 and rank < worse.get(p, np.inf))
+    pairs = []
+    for good in islice(risen, _TRIED):
+        passed = (
+            passage
+            for passage, rank in worse.items()
+            if grades.get(passage, 0) < grades[good]
+            and rank < worse.get(good, np.inf)
+            and max(rank, better[good]) < better.get(passage, np.inf)
+        )
+        pairs += [[good, rival] for rival in islice(passed, _TRIED)] or [[good]]
+    if not pairs:  # No relevant passage rose, which can still win on a measure such as Judged@10.
+        first = next((pair for pair in zip_longest(better, worse) if pair[0] != pair[1]), ())
+        return [passage for passage in first if passage]
+    trials = {
+        str(n): dict.fromkeys(_exchanged(list(worse), pair, better), 0.0) for n, pair in enumerate(pairs)
+    }
+    return pairs[int(measured([measure], dict.fromkeys(trials, grades), trials)[measure].argmax())]
+
+
+def _exchanged(order: list[str], pair: list[str], better: dict[str, int]) -> list[str]:
+    good, rival = pair[0], pair[-1]
+    if good != rival:
+        return [{good: rival, rival: good}.get(passage, passage) for passage in order]
+    others = [passage for passage in order if passage != good]
+    return [*others[: better[good] - 1], good, *others[better[good] - 1 :]]

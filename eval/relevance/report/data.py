@@ -3,13 +3,17 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, astuple, fields
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, astuple
+from itertools import islice
 from typing import Any
 
-from ..comparison import Change, Comparison, Figure
+from ..comparison import TOP, Change, Comparison, Figure
+from .advice import advice
+from .cases import Material
 
 FORMAT = 1
+_CHANGE_COLUMNS = ("change_mean", "change_low", "change_high", "p", "p_corrected", "wins", "ties", "losses")
 
 
 def json_report(comparison: Comparison) -> str:
@@ -21,11 +25,14 @@ def json_report(comparison: Comparison) -> str:
         "measure": comparison.measure,
         "seed": comparison.seed,
         "settings": comparison.settings,
+        "read": [reading.summary for reading in comparison.readings],
+        "advice": advice(comparison),
         "ceiling": asdict(comparison.ceiling),
         "systems": {
             row.name: {
                 "measures": {name: _figure(figure) for name, figure in row.figures.items()},
                 "latency": asdict(row.latency) if row.latency else None,
+                "flaw": comparison.flaws.get(row.name),
             }
             for row in comparison.rows
         },
@@ -44,25 +51,27 @@ def json_report(comparison: Comparison) -> str:
 
 def summary_csv(comparison: Comparison) -> str:
     """One row for each system and measure."""
-    changes = [f"change_{f.name}" if f.name in ("mean", "low", "high") else f.name for f in fields(Change)]
     rows = (
         [
             *(row.name, name, figure.mean, figure.low, figure.high),
-            *(astuple(figure.change) if figure.change else [""] * len(changes)),
+            *(_change(figure.change).get(name.removeprefix("change_"), "") for name in _CHANGE_COLUMNS),
             *(astuple(row.latency) if row.latency else ["", ""]),
+            figure.change.verdict if figure.change else "",
         ]
         for row in comparison.rows
         for name, figure in row.figures.items()
     )
-    return _csv(["system", "measure", "mean", "low", "high", *changes, "median_ms", "p95_ms"], rows)
+    return _csv(
+        ["system", "measure", "mean", "low", "high", *_CHANGE_COLUMNS, "median_ms", "p95_ms", "verdict"], rows
+    )
 
 
-def questions_csv(comparison: Comparison, texts: Mapping[str, str]) -> str:
+def questions_csv(comparison: Comparison, material: Material) -> str:
     """One row for each question and system."""
     changes = {row.name: comparison.differences(row) for row in comparison.rows}
     rows = (
         [
-            *(question, texts.get(question, ""), row.name),
+            *(question, material.questions.get(question, ""), row.name),
             *(figure.values[n] for figure in row.figures.values()),
             changes[row.name][n],
         ]
@@ -74,9 +83,34 @@ def questions_csv(comparison: Comparison, texts: Mapping[str, str]) -> str:
     )
 
 
+def unjudged_csv(comparison: Comparison, material: Material) -> str:
+    """Every system's unjudged top results, in the order of their ids, so that no rank sways the judge."""
+    rows = (
+        [question, passage, material.questions.get(question, ""), material.passages.get(passage, "")]
+        for question in comparison.question_ids
+        for passage in sorted(
+            {p for run in material.runs.values() for p in islice(run.get(question, ()), TOP)}
+        )
+        if passage not in material.qrels[question]
+    )
+    return _csv(["question_id", "passage_id", "question", "passage"], rows)
+
+
 def _figure(figure: Figure) -> dict[str, Any]:
-    change = asdict(figure.change) | {"verdict": figure.change.verdict} if figure.change else None
-    return {"mean": figure.mean, "low": figure.low, "high": figure.high, "change": change}
+    return {
+        "mean": figure.mean,
+        "low": figure.low,
+        "high": figure.high,
+        "change": _change(figure.change) or None,
+    }
+
+
+def _change(change: Change | None) -> dict[str, Any]:
+    if change is None:
+        return {}
+    return {name: value for name, value in asdict(change).items() if name != "sound"} | {
+        "verdict": change.verdict
+    }
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

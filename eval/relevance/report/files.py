@@ -1,17 +1,25 @@
 """Where the reports go."""
 
-import errno
-import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from thicket.cli.console import tell, whole_file
+from thicket.cli.outputs import PAGE, Contents, Output, check_outputs
 
 from ..comparison import Comparison
 from .cases import Material
-from .data import json_report, questions_csv, summary_csv
+from .data import json_report, questions_csv, summary_csv, unjudged_csv
 from .page import html_report
 from .text import terminal_report
+
+Render = Callable[[Comparison, Material], str]
+
+_JSON = Contents("a report", r'\{\s*"format": \d+,\s*"title"')
+_SUMMARY = Contents("a summary of figures", r'"?system"?\W+measure')
+_QUESTIONS = Contents("a table of each question's figures", r'"?question_id"?\W+question\W+system')
+# Whole, since a list to which the user has added grades must stay.
+_UNJUDGED = Contents("a list of unjudged passages", r'"?question_id\W+passage_id\W+question\W+passage"?\r?\n')
 
 
 @dataclass(frozen=True)
@@ -21,35 +29,37 @@ class Reports:
     html: Path | None = None
     folder: Path | None = None
 
-    def prepare(self) -> None:
-        """Fail now, rather than after the slow work."""
+    def check(self, inputs: Sequence[str | Path | None], others: Sequence[Output] = ()) -> None:
+        """Fail now, rather than after the slow work. This creates nothing."""
+        outputs = [output for output, _ in self._planned()] + list(others)
+        new_folder = self.folder.resolve() if self.folder and not self.folder.exists() else None
+        check_outputs((o for o in outputs if o.path and new_folder not in o.path.resolve().parents), inputs)
+
+    def create_folder(self) -> None:
         if self.folder:
             self.folder.mkdir(parents=True, exist_ok=True)
-        for path in filter(None, (self.csv, self.html)):
-            check_writable(path)
 
     def write(self, comparison: Comparison, material: Material) -> None:
         print(json_report(comparison).rstrip() if self.as_json else terminal_report(comparison), flush=True)
-        for named, name, render in (
-            (None, "report.json", lambda: json_report(comparison)),
-            (None, "report-summary.csv", lambda: summary_csv(comparison)),
-            (self.csv, "report-questions.csv", lambda: questions_csv(comparison, material.questions)),
-            (self.html, "report.html", lambda: html_report(comparison, material)),
-        ):
-            if paths := [path for path in (named, self.folder and self.folder / name) if path]:
-                contents = render()
-                for path in paths:
-                    with whole_file(path) as stream:
-                        stream.write(contents)
+        rendered: dict[Render, str] = {}
+        for output, render in self._planned():
+            if output.path:
+                rendered[render] = rendered.get(render) or render(comparison, material)
+                with whole_file(output.path) as stream:
+                    stream.write(rendered[render])
         if written := [str(path) for path in (self.csv, self.html, self.folder) if path]:
             tell(f"Wrote {', '.join(written)}.")
 
+    def _planned(self) -> list[tuple[Output, Render]]:
+        def inside(name: str, contents: Contents) -> Output:
+            return Output("--output", self.folder / name if self.folder else None, contents)
 
-def check_writable(path: Path) -> None:
-    for failed, code in (
-        (path.is_dir(), errno.EISDIR),
-        (not path.parent.is_dir(), errno.ENOENT),
-        (not os.access(path if path.exists() else path.parent, os.W_OK), errno.EACCES),
-    ):
-        if failed:
-            raise OSError(code, os.strerror(code), str(path))
+        return [
+            (inside("report.json", _JSON), lambda comparison, _: json_report(comparison)),
+            (inside("report-summary.csv", _SUMMARY), lambda comparison, _: summary_csv(comparison)),
+            (inside("report-questions.csv", _QUESTIONS), questions_csv),
+            (inside("report-unjudged.csv", _UNJUDGED), unjudged_csv),
+            (inside("report.html", PAGE), html_report),
+            (Output("--csv", self.csv, _QUESTIONS), questions_csv),
+            (Output("--html", self.html, PAGE), html_report),
+        ]

@@ -6,9 +6,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..comparison import Comparison
 from . import plots, text
+from .advice import advice
 from .cases import Material, biggest
 
 CASES = 3  # Wins, and as many losses, for each system.
+MOST_LISTED = 200  # Of the ids behind one count.
 
 
 def html_report(comparison: Comparison, material: Material) -> str:
@@ -34,7 +36,10 @@ def html_report(comparison: Comparison, material: Material) -> str:
         comparison=comparison,
         baseline=comparison.rows[0].name,
         heading=text.heading(comparison),
-        verdicts=zip(text.verdicts(comparison), comparison.changes.values(), strict=True),
+        verdicts=text.verdicts(comparison),
+        advice=advice(comparison),
+        questions=material.questions,
+        most_listed=MOST_LISTED,
         tables=text.tables(comparison),
         notes=text.notes(comparison),
         systems=systems,

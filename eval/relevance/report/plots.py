@@ -1,4 +1,7 @@
-"""The geometry of the page's two plots. The template draws it as SVG."""
+"""The geometry of the page's two plots. The template draws it as SVG.
+
+Heights are pixels and widths are percentages, so that a plot narrows on a phone and its text does not.
+"""
 
 import math
 from typing import NamedTuple
@@ -7,9 +10,9 @@ import numpy as np
 
 from ..comparison import Comparison, Row
 
-WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 560, 270, 56, 544, 14, 224
+WIDTH, HEIGHT, TOP, BOTTOM = 100, 270, 14, 224
 _MOST_BARS = 400  # About one a pixel. Of more questions, evenly spaced ones are drawn.
-_LABEL_HEIGHT = 14
+_LABEL_HEIGHT = 15
 
 
 class Tick(NamedTuple):
@@ -49,11 +52,11 @@ def differences_plot(comparison: Comparison, row: Row) -> Plot:
     y = _Axis(-reach, reach)
     order = np.argsort(-changes, kind="stable")
     drawn = order[np.linspace(0, len(order) - 1, min(len(order), _MOST_BARS)).round().astype(int)]
-    step = (RIGHT - LEFT) / len(drawn)
-    width = step * 0.8 if step > 4 else step
+    step = WIDTH / len(drawn)
+    width = step * 0.8 if step > 1 else step
     bars = [
         Bar(
-            LEFT + place * step,
+            place * step,
             y(max(change, 0)),
             width,
             abs(y(change) - y(0)),
@@ -63,7 +66,7 @@ def differences_plot(comparison: Comparison, row: Row) -> Plot:
         for place, (n, change) in enumerate(zip(drawn.tolist(), changes[drawn].tolist(), strict=True))
         if change
     ]
-    return Plot([Tick(LEFT + step / 2, "1"), Tick(RIGHT - step / 2, f"{len(order):,}")], y.ticks, bars, [])
+    return Plot([Tick(step / 2, "1"), Tick(WIDTH - step / 2, f"{len(order):,}")], y.ticks, bars, [])
 
 
 def latency_plot(comparison: Comparison) -> Plot | None:
@@ -76,7 +79,7 @@ def latency_plot(comparison: Comparison) -> Plot | None:
     y = _Axis(min(f.low for f in figures.values()) - 0.01, max(f.high for f in figures.values()) + 0.01)
 
     def x(power: float) -> float:
-        return LEFT + (RIGHT - LEFT) * (power - first) / (last - first)
+        return WIDTH * (power - first) / (last - first)
 
     points: list[Point] = []
     for row, power in sorted(timed, key=lambda pair: -figures[pair[0].name].mean):

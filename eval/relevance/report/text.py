@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from thicket.explain.render import printable
 
-from ..comparison import Change, Comparison, Row
+from ..comparison import JUDGE_THE_REST, Change, Comparison, Row
+from .advice import advice
 
 _THINLY_JUDGED = 0.5
 
@@ -18,7 +19,9 @@ class Table(NamedTuple):
 
 def terminal_report(comparison: Comparison) -> str:
     blocks = [heading(comparison), *map(_aligned, tables(comparison))]
-    blocks += ["\n".join(lines) for lines in (notes(comparison), verdicts(comparison)) if lines]
+    counts = [*notes(comparison), *map(str, comparison.gaps)]
+    sentences = [sentence for sentence, _ in verdicts(comparison)]
+    blocks += ["\n".join(lines) for lines in (counts, advice(comparison), sentences) if lines]
     return printable("\n\n".join(blocks))
 
 
@@ -35,7 +38,7 @@ def tables(comparison: Comparison) -> list[Table]:
     timed = any(row.latency for row in rows)
     found = [
         Table(
-            "Means, and the time for one question" if timed else "Means",
+            "Means, and the time that each stage adds to a question" if timed else "Means",
             ["System", *comparison.measures, *(["Median ms", "p95 ms"] if timed else [])],
             [[row.name, *_means(row), *(_times(row) if timed else [])] for row in rows],
         ),
@@ -63,22 +66,28 @@ def notes(comparison: Comparison) -> list[str]:
         f"Recall ceiling: {baseline}'s lists hold {ceiling.recall:.1%} of the relevant passages; "
         f"in perfect order they would reach {comparison.measure} {ceiling.best:.4f}."
     ]
+    if baseline in comparison.flaws:
+        return []
     if not ceiling.recall:
-        lines.append(
-            "No relevant passage was found at all. Check that the judgments use the same passage ids."
-        )
-    judged = [
-        f.mean for row in comparison.rows for name, f in row.figures.items() if name.startswith("Judged")
-    ]
-    if judged and min(judged) < _THINLY_JUDGED:
-        lines.append("Most top results are unjudged, and count as not relevant. Some of them may be good.")
-    return lines + [str(gap) for gap in comparison.gaps]
+        lines.append("No relevant passage was found at all. Check the judgments, or raise --depth.")
+    elif comparison.judged[baseline] < _THINLY_JUDGED and not comparison.judged_only:
+        lines.append(f"Most top results are unjudged, and count as not relevant. {JUDGE_THE_REST}")
+    return lines
 
 
-def verdicts(comparison: Comparison) -> list[str]:
-    baseline = comparison.rows[0].name
+def verdicts(comparison: Comparison) -> list[tuple[str, str]]:
+    """Each sentence, with its verdict in one word."""
+    baseline, flaws = comparison.rows[0].name, comparison.flaws
+    if baseline in flaws:
+        return [(f"No verdict: {flaws[baseline]}", "withheld")]
     return [
-        _verdict(name, baseline, comparison.measure, change) for name, change in comparison.changes.items()
+        (
+            f"No verdict on {name}: {flaws[name]}"
+            if name in flaws
+            else _verdict(name, baseline, comparison.measure, change),
+            change.verdict,
+        )
+        for name, change in comparison.changes.items()
     ]
 
 
