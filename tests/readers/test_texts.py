@@ -43,6 +43,11 @@ FORMS = {
     "pandas-table.json": '{"schema": {"fields": [{"name": "id"}]}, "data": [' + ",".join(OBJECTS) + "]}",
     "not-a-number.json": json.dumps([{"id": i, "title": float("nan"), "text": t} for i, t in PASSAGES]),
     "columns.json": json.dumps({"id": IDS, "text": TEXTS}),
+    "columns-of-objects.json": json.dumps({"id": IDS, "text": TEXTS, "meta": [{"n": 1}, {"n": 2}]}),
+    "sections.json": '{"parts": ['
+    + ",".join(f'{{"title": "A", "faq": [{item}]}}' for item in OBJECTS)
+    + "]}",
+    "empty-last-page.jsonl": f'{{"title": "A", "faq": [{",".join(OBJECTS)}]}}\n{{"title": "A", "faq": []}}',
     "keyed-records.json": json.dumps({i: {"text": t, "by": [{"name": "A"}]} for i, t in PASSAGES}),
     "elasticsearch.json": json.dumps(
         {"took": 1, "hits": {"hits": [{"_id": i, "_source": {"body": t}} for i, t in PASSAGES]}}
@@ -96,6 +101,13 @@ def test_a_blank_passage_keeps_its_place_and_is_reported(file, caplog):
     path = file("a.jsonl", '{"id": 1, "text": null}\n{"id": 2, "text": "half \\ud83d"}\n{"id": 3}')
     assert list(read_corpus(path)) == [("1", ""), ("2", "half ?"), ("3", "")]
     assert "Passages with no text: 2 (line 1, ...)" in caplog.text
+
+
+def test_a_list_inside_a_record_is_not_taken_for_the_records(file):
+    path = file(
+        "a.jsonl", '{"title": "Tides", "by": [{"id": 1, "name": "Al"}]}\n{"title": "Sky", "items": ["x"]}'
+    )
+    assert dict(read_corpus(path)) == {"1": "Tides", "2": "Sky"}
 
 
 def test_plain_lines_are_passages(file):
@@ -190,6 +202,10 @@ def test_a_pipe_is_read_once(tmp_path):
         ("a.json", '[{"text": "a"}]\n{"text": "b"}', "line 2: this follows the end"),
         ("a.json", '{"new": [{"text": "a"}], "old": [{"text": "b"}]}', "lists of records: 'new', 'old'"),
         ("a.json", '{"text": "a", "replies": [{"text": "b"}]}', "one record, or the list 'replies'"),
+        ("a.json", '{"en": [{"text": "a"}], "items": [{"text": "b"}]}', "several lists of records"),
+        ("a.json", '{"set": "May", "faq": ["a", "b"]}', "'faq' could list the texts"),
+        ("a.json", '{"id": ["a", "b"], "text": ["c", "d"], "n": 2}', "the id 'a b' is a list"),
+        ("a.json", '{"fault": {"0": "a"}, "remedy": {"0": "b"}}', "one of 'key', 'fault', 'remedy'"),
         ("a.json", '{"rent": "a", "content": "b", "pets": "c"}', "the keys could be ids"),
         ("a.json", '{"fault": ["a", "b"], "remedy": ["c", "d"], "n": [1, 2]}', "Give --text-column"),
         ("a.json", SOLR_PAGES[0] + '\n{"error": {"msg": "down"}}', "line 2: this page is an error"),

@@ -9,6 +9,7 @@ from .cells import cell_id, cell_text
 from .columns import first_of, is_solr_text, plain, stem
 from .files import Record, listed, shown
 from .folders import CORPUS_FILES, QUESTION_FILES
+from .layouts import holds_objects
 
 ROW = "row"  # As the id column: number the rows, on purpose.
 Parts = list[list[str]]  # The parts of a text. Each is the first of its columns that is not empty.
@@ -156,7 +157,8 @@ class Choice:
         else:
             enough = max([_SENTENCE_WORDS, *map(self._words, bodies)])
             rivals = [name for name in others if self._words(name) >= enough]
-        if rivals and (bodies or len(rivals) > 1):
+        nested = any(holds_objects(record.fields.get(name)) for record in self._head for name in rivals)
+        if rivals and (bodies or nested or len(rivals) > 1):
             raise first.error(
                 f"the {kind.noun}'s text may or may not include {listed(rivals)}, beside {listed(usual)}. "
                 f"Give {kind.flag}text-column once for each column to read."

@@ -8,6 +8,7 @@ from typing import Any
 from .columns import stem
 from .files import Lines, Record, error_at, listed, peek, shown, suffix
 from .objects import is_list, read_values
+from .reading import Reading
 
 Fields = dict[str, Any]
 
@@ -24,25 +25,45 @@ class Expected:
     contents: Collection[str]  # The columns that a wrapper would not have.
     lists: Collection[str]  # The usual keys of a list of such records.
     keyed: Callable[[Fields], Iterable[Fields]]  # The records of an object whose keys are ids.
+    nested_ids: bool = (
+        False  # Whether the keys one level down are ids too, as in {question: {passage: grade}}.
+    )
 
 
-def read_json(path: Path, start: str, lines: Lines, expected: Expected) -> Iterator[Record]:
+def read_json(path: Path, start: str, lines: Lines, expected: Expected, reading: Reading) -> Iterator[Record]:
     head, values = peek(read_values(path, start, lines), 2)
-    if len(head) == 1 and isinstance(head[0][1], dict) and not is_list(start):
-        whole = Record(path, *head[0])
-        yield from (_record(path, whole.line, item) for item in _whole_file(whole, expected))
-        return
-    marker = None  # A column that showed an earlier object to be a record.
+    whole_objects = not is_list(start)
+    if whole_objects and len(head) == 1 and isinstance(head[0][1], dict):
+        line = head[0][0]
+        values = ((line, item) for item in _whole_file(Record(path, *head[0]), expected, reading))
+    elif whole_objects:
+        values = (
+            (line, item) for line, value in values for item in (value if isinstance(value, list) else [value])
+        )
+    marks = {*expected.ids, *expected.contents}
+    mark = None  # A column that showed an earlier object to be a record.
     for line, value in values:
-        if isinstance(value, dict) and marker not in value:
-            marker = next((key for key in value if _is_column(key, value[key], expected.columns)), None)
-            if marker is None and (items := _listed_records(Record(path, line, value), expected)) is not None:
+        record = _record(path, line, value)
+        if mark not in record.fields:
+            mark = next((key for key, cell in record.fields.items() if _is_column(key, cell, marks)), None)
+            if mark is None and (items := _page(record, expected, reading)) is not None:
                 yield from (_record(path, line, item) for item in items)
                 continue
-        if isinstance(value, list) and not is_list(start):
-            yield from (_record(path, line, item) for item in value)
-        else:
-            yield _record(path, line, value)
+        yield record
+
+
+def _page(page: Record, expected: Expected, reading: Reading) -> list[Any] | None:
+    """The records inside one of several objects, such as pages of results or sections of a manual."""
+    signs = expected.contents if _has_any([page.fields], expected.columns) else expected.columns
+    if any(_has_any(_ungrouped(items[0])[:1], signs) for _, items in _lists(page.fields)):
+        return _listed_records(page, expected, reading)
+    for keys in reading.roles.get("rows", ()):  # An empty last page.
+        inner: Any = page.fields
+        for key in keys.split("."):
+            inner = inner.get(key) if isinstance(inner, dict) else None
+        if inner == []:
+            return []
+    return None
 
 
 def _record(path: Path | str, line: int, value: Any) -> Record:
@@ -54,7 +75,7 @@ def _record(path: Path | str, line: int, value: Any) -> Record:
     raise error_at(path, line, f'expected an object such as {{"id": ..., "text": ...}}, not {found}.')
 
 
-def _whole_file(whole: Record, expected: Expected) -> Iterable[Any]:
+def _whole_file(whole: Record, expected: Expected, reading: Reading) -> Iterable[Any]:
     """The records of a file that is one object."""
     fields = whole.fields
     if (rows := _from_columns(fields, expected)) is not None:
@@ -65,9 +86,9 @@ def _whole_file(whole: Record, expected: Expected) -> Iterable[Any]:
     if not any(stem(key) in expected.contents for key in own):
         if _is_keyed(fields, expected):
             return expected.keyed(fields)
-        if (items := _listed_records(whole, expected)) is not None:
+        if (items := _listed_records(whole, expected, reading)) is not None:
             return items
-    elif inner := [key for key, items in _lists(fields) if _has_any(items[0], expected.contents)]:
+    elif inner := [key for key, items in _lists(fields) if _has_any(items[:1], expected.contents)]:
         raise whole.error(
             f"this could be one record, or the list {shown(inner[0][-1])} inside it. "
             "Put [ and ] around the file for one record, or save that list by itself."
@@ -92,19 +113,23 @@ def _from_columns(fields: Fields, expected: Expected) -> Iterable[Fields] | None
         labels = labels if isinstance(labels, list) and len(labels) == len(rows) else range(len(rows))
         return labelled(map(str, labels), [dict(zip(map(str, names), row, strict=True)) for row in rows])
     columns = list(fields.values())
-    named = _has_any(fields, expected.columns)
-    if columns and all(isinstance(column, list) and not _holds_objects(column) for column in columns):
-        if len({len(column) for column in columns}) == 1 and (
-            named or min(len(columns), len(columns[0])) > 1
-        ):
+    if columns and all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+        plain = [name for name in fields if not holds_objects(fields[name])]
+        if _has_any([plain], expected.columns) or (len(plain) == len(columns) > 1 and len(columns[0]) > 1):
             return (dict(zip(fields, row, strict=True)) for row in zip(*columns, strict=True))
     elif columns and all(
         isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns
     ):
         labels = list(columns[0])
-        if named and not _has_any(columns[0], expected.columns):
+        named = _has_any([fields], expected.columns) and not _has_any([labels], expected.columns)
+        if named or (not expected.nested_ids and labels and counts_from_zero(labels)):
             return labelled(labels, [{name: fields[name][label] for name in fields} for label in labels])
     return None
+
+
+def counts_from_zero(keys: Iterable[str]) -> bool:
+    """As pandas' labels of rows do."""
+    return all(key == str(number) for number, key in enumerate(keys))
 
 
 def labelled(labels: Iterable[str], rows: list[Fields]) -> Iterator[Fields]:
@@ -120,29 +145,43 @@ def _is_keyed(fields: Fields, expected: Expected) -> bool:
     )
 
 
-def _listed_records(wrapper: Record, expected: Expected) -> list[Any] | None:
+def _listed_records(wrapper: Record, expected: Expected, reading: Reading) -> list[Any] | None:
     """The one list of records inside an object, if it has any."""
     found = dict(_lists(wrapper.fields))
     if not found:
-        texts = {key: value for key, value in wrapper.fields.items() if isinstance(value, list)}
-        usual = [key for key in texts if stem(key) in (*expected.lists, *_ANY_LIST)]
-        alone = len(texts) == 1 and not any(isinstance(value, str) for value in wrapper.fields.values())
-        return texts[usual[0]] if len(usual) == 1 else next(iter(texts.values())) if alone else None
+        return _listed_texts(wrapper, expected)
+    filled = [keys for keys, items in found.items() if _has_any(_ungrouped(items[0])[:1], expected.contents)]
     for chosen in (
         list(found),
         [keys for keys in found if stem(keys[-1]) in expected.lists],
-        [keys for keys, items in found.items() if _has_any(items[0], expected.contents)],
-        [keys for keys in found if stem(keys[-1]) in _ANY_LIST],
+        filled or [keys for keys in found if stem(keys[-1]) in _ANY_LIST],
     ):
         if len(chosen) == 1:
+            if (name := ".".join(chosen[0])) not in reading.roles.setdefault("rows", []):
+                reading.roles["rows"].append(name)
             return [document for item in found[chosen[0]] for document in _ungrouped(item)]
     names = listed(".".join(keys) for keys in found)
     raise wrapper.error(f"there are several lists of records: {names}. Save the one to read by itself.")
 
 
+def _listed_texts(wrapper: Record, expected: Expected) -> list[Any] | None:
+    fields = wrapper.fields
+    lists = [key for key in fields if isinstance(fields[key], list)]
+    usual = [key for key in lists if stem(key) in (*expected.lists, *_ANY_LIST)]
+    if len(usual) == 1:
+        return fields[usual[0]]
+    if len(lists) != 1 or any(stem(key) in expected.ids for key in fields):
+        return None
+    if any(isinstance(value, str) for value in fields.values()):
+        raise wrapper.error(
+            f"the keys could be ids, or {shown(lists[0])} could list the texts. Save the texts as one list."
+        )
+    return fields[lists[0]]
+
+
 def _lists(fields: Fields, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
     for key, value in fields.items():
-        if _holds_objects(value):
+        if holds_objects(value):
             yield (*above, key), value
         elif isinstance(value, dict) and len(above) < _DEEPEST:
             yield from _lists(value, (*above, key))
@@ -156,13 +195,20 @@ def _ungrouped(item: Any) -> list[Any]:
     return group["docs"] if isinstance(group, dict) and isinstance(group.get("docs"), list) else [item]
 
 
-def _holds_objects(value: Any) -> bool:
+def holds_objects(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def _has_any(fields: Fields, names: Collection[str]) -> bool:
-    return any(stem(key) in names for key in fields)
+def _has_any(objects: Iterable[Any], names: Collection[str]) -> bool:
+    """Whether any of the objects, or lists of keys, has one of the names."""
+    return any(
+        stem(key) in names
+        for keys in objects
+        if isinstance(keys, dict | list)
+        for key in keys
+        if isinstance(key, str)
+    )
 
 
 def _is_column(key: str, value: Any, names: Collection[str]) -> bool:
-    return stem(key) in names and not isinstance(value, dict) and not _holds_objects(value)
+    return stem(key) in names and not isinstance(value, dict) and not holds_objects(value)

@@ -70,7 +70,7 @@ class Pairs:
         self.names, self.value = names, first_of(table.values, names)
         if not self._reading.columns:
             self._reading.columns = list(record.fields)
-            self._reading.roles = {"question": [names[question]], "passage": [names[passage]]}
+            self._reading.roles |= {"question": [names[question]], "passage": [names[passage]]}
         return names[question], names[passage], names.get(self.value or "", "")
 
     def _records(self) -> Iterator[Record]:
@@ -82,7 +82,8 @@ class Pairs:
         known = {name for name in (*table.questions, *table.passages, *table.values) if not name.isdigit()}
         if looks_like_json(start):
             lists = ("qrels", "judgments", "judgements", "ratings", "run")
-            return read_json(path, start, lines, Expected(known, known, table.passages, lists, _nested))
+            expected = Expected(known, known, table.passages, lists, _nested, nested_ids=True)
+            return read_json(path, start, lines, expected, self._reading)
         # TREC lines may mix tabs and spaces.
         trec_line = re.compile(rf"\S+\s+Q?0(\s+\S+){{{max(table.layouts) - 2}}}|(# .*)?")
         is_trec = all(trec_line.fullmatch(line.strip()) for line in start.splitlines())

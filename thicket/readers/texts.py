@@ -12,7 +12,7 @@ from .choice import PASSAGES, QUESTIONS, ROW, Choice, Kind, Parts
 from .columns import stem
 from .files import Record, Source, listed, opening, peek, read_lines, shown, suffix, whole_lines
 from .folders import IR_DATASETS, located, read_ir_dataset, read_text_files, text_files
-from .layouts import Expected, Fields, labelled, read_json
+from .layouts import Expected, Fields, counts_from_zero, labelled, read_json
 from .markup import holds_topics, read_solr_xml, read_topics
 from .objects import looks_like_json
 from .reading import OnRead, Reading
@@ -128,6 +128,8 @@ def _documents(
         identifier = cell_id(fields.get(id_name)) if choice.id else str(number)
         if not identifier:
             raise record.error(f"the id, in column {shown(choice.id)}, is empty. Fill it in.")
+        if " " in identifier and isinstance(fields[id_name], list) and len(fields[id_name]) > 1:
+            raise record.error(f"the id {shown(identifier)} is a list. Give each {kind.noun} one id.")
         texts: dict[str, str] = {}
         for place, part in enumerate(parts):
             for name in part:
@@ -143,7 +145,7 @@ def _documents(
         yield record, Document(identifier, "\n\n".join(texts))
     reading.columns, reading.left_out = choice.columns, list(left_out)
     reading.numbered = choice.id is None and id_column != ROW
-    reading.roles = {
+    reading.roles |= {
         "id": [choice.id or ROW] * (not reading.numbered),
         "text": sorted(used, key=used.__getitem__),
     }
@@ -164,7 +166,7 @@ def _records(source: Source, kind: Kind, asked: list[str], reading: Reading) -> 
         if extension in (".json", ".jsonl", ".ndjson") or looks_like_json(start):
             contents = {*kind.bodies, *own} - {*columns.PASSAGE_SUMMARY, *kind.ids}
             return read_json(
-                path, start, lines, Expected(known, kind.ids, contents, kind.lists, _keyed_by_id)
+                path, start, lines, Expected(known, kind.ids, contents, kind.lists, _keyed_by_id), reading
             )
         if start.startswith("<") and holds_topics(start):
             return read_topics(path, lines)
@@ -186,6 +188,6 @@ def _has_columns(start: str, known: set[str]) -> bool:
 def _keyed_by_id(fields: Fields) -> Iterator[Fields]:
     """{id: text} or {id: {...}}. Keys that count from 0 are pandas' labels, and yield to an id column."""
     rows = [value if isinstance(value, dict) else {"text": value} for value in fields.values()]
-    if all(key == str(number) for number, key in enumerate(fields)):
+    if counts_from_zero(fields):
         return labelled(fields, rows)
     return ({"id": key} | row for key, row in zip(fields, rows, strict=True))
