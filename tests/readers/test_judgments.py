@@ -80,6 +80,10 @@ def test_an_error_names_the_line(file, read, content, message):
         read(file("bad", content))
 
 
+def test_a_first_row_with_a_number_in_it_is_no_header(file):
+    assert read_qrels(file("a.csv", "Bins,a,1\nq2,b,0\n")) == {"Bins": {"a": 1}, "q2": {"b": 0}}
+
+
 def test_ids_with_spaces_survive_a_written_run(file):
     run = {"q 1": {"late fees": 2.0, "bins": 1.0}}
     assert read_run(file("run", format_run(run, "my tag"))) == run

@@ -147,6 +147,8 @@ def test_json_that_python_wrote_keeps_its_words(file):
     assert [document.text for document in read_corpus(path)] == [text, ": NaN, too", "? half"]
     assert dict(read_corpus(file("b.json", json.dumps([{"id": 2**64, "text": "a"}])))) == {str(2**64): "a"}
     deep = file("deep.json", '[{"text": ' + "[" * 3000 + '"core"' + "]" * 3000 + "}]")
+    indented = file("long.json", json.dumps([{"text": "a", "vector": [0.5] * 4000}] * 3, indent=1))
+    assert dict(read_corpus(indented)) == dict.fromkeys("123", "a")
     assert dict(read_corpus(deep)) == {"1": "core"}
 
 
@@ -194,7 +196,7 @@ def test_a_pipe_is_read_once(tmp_path):
         (
             "a.jsonl",
             '{"text": "a"}\n{"text": "b"\n{"text": "c"}\n',
-            "line 3: .* or the end of the one before",
+            "line 3: .* or what comes just before",
         ),
         ("a.json", '[{"text": "a"},\n{"text": "b"}', "line 2: the JSON is not closed"),
         ("a.json", '[{"text": "a"},\n[1]]', "line 2: expected an object"),

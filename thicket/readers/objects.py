@@ -13,6 +13,7 @@ from .files import Lines, error_at
 
 Values = Iterator[tuple[int, Any]]  # Each with the line on which it ends.
 
+_EXACT_LINES = 5000
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
 # Python writes what ijson refuses: NaN for an empty cell, integers past 64 bits, and half of an emoji.
 _ODD_NUMBER = re.compile(r'":(?<=[^\\\s:,\[{]":) ?(?:NaN|-?Infinity|(-?\d{19,})(?![\d.eE]))')
@@ -78,7 +79,7 @@ def _parsed(path: Path, lines: Lines, prefix: str) -> Values:
         cause = str(error).partition("\n")[0].partition(": ")[2].rstrip(".")
         if "EOF" in cause:
             raise error_at(path, number, "the JSON is not closed. Is the file cut short?") from error
-        advice = "Correct this line, or the end of the one before."
+        advice = "Correct this line, or what comes just before it."
         raise error_at(path, number, f"this is not valid JSON ({cause}). {advice}") from error
     if prefix == "item" and not last.rstrip().endswith("]"):
         raise error_at(path, number, "this follows the end of the JSON array. Move it inside.")
@@ -86,7 +87,10 @@ def _parsed(path: Path, lines: Lines, prefix: str) -> Values:
 
 
 def _pieces(lines: Lines) -> Lines:
-    """Mostly a line at a time, so that errors can name it. None ends inside a token that needs mending."""
+    """None ends inside a token that needs mending.
+
+    At first a line at a time, so that an error can name it. In a long file, for speed, an object at a time.
+    """
     number, held = 1, ""
     for number, line in lines:
         held += line
@@ -94,9 +98,8 @@ def _pieces(lines: Lines) -> Lines:
             if cut := held.rfind(",") + 1:
                 yield number, held[:cut]
                 held = held[cut:]
-        elif line[-2:] != ",\n" or not line[-3:-2].isdigit() or '"' in line:  # A vector goes in whole.
-            if not held.isspace():
-                yield number, held
+        elif ("}" in line or number < _EXACT_LINES or not number % _EXACT_LINES) and not held.isspace():
+            yield number, held
             held = ""
     if held.strip():
         yield number, held

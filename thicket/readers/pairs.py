@@ -56,11 +56,11 @@ class Pairs:
 
     def _columns(self, record: Record) -> tuple[str, str, str]:
         table, names = self._table, {plain(name): name for name in record.fields}
-        if "1" in names and not table.questions[0].isdigit():
-            if len(names) not in table.layouts:
+        if all(map(str.isdigit, record.fields)) and not table.questions[0].isdigit():
+            if len(record.fields) not in table.layouts:
                 expected = table.layouts[max(table.layouts)]
-                raise record.error(f"found {len(names)} columns and no header. Expected: {expected}.")
-            names |= dict(zip(table.layouts[len(names)].split(), names, strict=True))
+                raise record.error(f"found {len(record.fields)} columns and no header. Expected: {expected}.")
+            names |= dict(zip(table.layouts[len(record.fields)].split(), record.fields, strict=True))
         question, passage = first_of(table.questions, names), first_of(table.passages, names)
         if question is None or passage is None:
             missing = (table.questions if question is None else table.passages)[0]

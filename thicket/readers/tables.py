@@ -154,7 +154,8 @@ def _top(rows: list[Row], width: int) -> Row:
     titles = list(takewhile(lambda row: _width(row[1]) < min(width, 2), rows))
     if len(data := rows[len(titles) :]) > 1:
         (number, cells), numbered = data[0], [any(map(str.isdigit, cells[0])) for _, cells in data]
-        if width > 1 and all(numbered[1:]) and not numbered[0] and max(len(c.split()) for c in cells) <= 3:
+        names = all(len(cell.split()) <= 3 and not _NUMBER.fullmatch(cell.strip()) for cell in cells)
+        if width > 1 and all(numbered[1:]) and not numbered[0] and names:
             return number, [cell.strip() for cell in cells]
     return (titles[-1][0] if titles else 0), []
 
