@@ -34,15 +34,15 @@ class _Messages(logging.Handler):
 @contextmanager
 def _messages_shown() -> Iterator[None]:
     """Warnings, and the line in which a reader says what it read."""
-    handler, root, readers = _Messages(), logging.getLogger(), logging.getLogger("thicket.readers")
-    level = readers.level
+    handler, root, ours = _Messages(), logging.getLogger(), logging.getLogger("thicket")
+    level = ours.level
     root.addHandler(handler)
-    readers.setLevel(logging.INFO)
+    ours.setLevel(logging.INFO)
     try:
         yield
     finally:
         root.removeHandler(handler)
-        readers.setLevel(level)
+        ours.setLevel(level)
 
 
 def run(app: typer.Typer) -> None:

@@ -3,6 +3,7 @@
 import json
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from unicodedata import normalize
 
 import typer
 
@@ -71,7 +72,7 @@ def search(
     device: options.Device = "cpu",
 ) -> None:
     """Search a corpus with BM25, then re-rank its best hits."""
-    (question,) = texts_of(question)
+    question = normalize("NFC", *texts_of(question))  # As the readers give the passages.
     limits.check_question(question)
     limits.check_candidates(max(depth, top_k))
     if min(top_k, depth) < 1:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..readers import Document, corpus_files, read_corpus
 from ..readers.folders import IR_DATASETS
+from ..readers.reading import OnRead
 
 
 @dataclass(frozen=True)
@@ -15,9 +16,13 @@ class Corpus:
     id_column: str | None = None
     text_columns: tuple[str, ...] = ()
 
-    def documents(self, *, unique: bool = True) -> Iterator[Document]:
+    def documents(self, *, unique: bool = True, on_read: OnRead = None) -> Iterator[Document]:
         return read_corpus(
-            self.source, id_column=self.id_column, text_columns=self.text_columns, unique=unique
+            self.source,
+            id_column=self.id_column,
+            text_columns=self.text_columns,
+            unique=unique,
+            on_read=on_read,
         )
 
     @property

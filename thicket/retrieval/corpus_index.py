@@ -27,7 +27,7 @@ from ..analysis.store import Store
 from ..errors import InputError
 from ..graph.binary import utf8
 from ..limits import PASSAGE_CHARACTERS
-from ..readers import Document
+from ..readers import Document, Reading
 from ..readers.files import shown
 from .bm25 import POSTING, Bm25, FirstStage, invert
 from .corpus import Corpus
@@ -61,7 +61,9 @@ class CorpusIndex(Bm25):
         self._database = database
         summary, crc = self._row("SELECT summary, crc FROM corpus")
         _verify(crc, _crc(summary))
-        self.stamp, self.checksum, self.size, self.tokens, self._sums, self.oversized = json.loads(summary)
+        self.stamp, self.checksum, self.size, self.tokens, self._sums, self.oversized, self.read = json.loads(
+            summary
+        )
 
     def postings(self, term: str) -> np.ndarray:
         wanted = term.encode()
@@ -95,6 +97,7 @@ def shortlist(corpus: Corpus, question: str, depth: int, store: Path | None = No
             with explained(path), closing(open_unchanging(path)) as database:
                 if index := _current(database, corpus):
                     hits = index.search(question, depth)
+                    log.info("From the index: %s", index.read)
                     _report(index.oversized, corpus)
                     return [Candidate(*index.document(position), score) for position, score in hits]
             cause = "has changed since it was indexed, or was indexed by another release"
@@ -116,7 +119,9 @@ def built_index(
     path = index_path(corpus, store)
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
     # Taken first, so that an edit during the build shows as a change.
-    state, documents = (corpus.stamp(), corpus.checksum()), corpus.documents(unique=False)
+    state = corpus.stamp(), corpus.checksum()
+    readings: list[Reading] = []
+    documents = corpus.documents(unique=False, on_read=readings.append)
     first = next(documents)  # A wrong path or column fails here, before anything is created.
     oversized: list[str] = []
     try:
@@ -131,7 +136,7 @@ def built_index(
                     database, _within_limit(chain([first], documents), oversized), corpus
                 )
                 summary = json.dumps(
-                    [*state, *_insert_postings(database, texts, progress), oversized]
+                    [*state, *_insert_postings(database, texts, progress), oversized, str(readings[0])]
                 ).encode()
                 database.execute("INSERT INTO corpus VALUES (?, ?)", (summary, _crc(summary)))
                 database.commit()
