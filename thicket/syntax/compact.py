@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from ..graph import Parse
+from ..interruption import checkpoint
 from ..onnx_models import open_session
 from .characters import character_features
 from .cleaning import Paragraph, clean_paragraphs
@@ -59,6 +60,7 @@ class CompactParser:
         ids = np.array([self._characters.get(character, _UNKNOWN) for character in text])
         features, parts = character_features(text), []
         for start in range(0, len(text), _WINDOW):
+            checkpoint()
             lead = min(start, _MARGIN)
             window = None, slice(start - lead, start + _WINDOW + _MARGIN)
             logits = self._tokenizer.run(None, {"characters": ids[window], "features": features[window]})[0]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile
 from zlib import crc32
@@ -12,9 +13,11 @@ from zlib import crc32
 import numpy as np
 
 from ..errors import ModelError
+from ..interruption import checkpoint
 from ..settings import MODELS
 
 Features = Sequence[str]
+_BATCH = 500  # Examples labelled at once, which bounds memory.
 
 
 def feature_keys(examples: Sequence[Features]) -> np.ndarray:
@@ -37,6 +40,7 @@ class Linear:
 
     def scores(self, examples: Sequence[Features]) -> np.ndarray:
         """One row for each example, one column for each label. Batch the examples: a call costs 20 µs."""
+        checkpoint()
         keys = feature_keys(examples)
         rows = np.searchsorted(self.keys[:-1], keys)
         weights = np.zeros((len(keys) + 1, self.weights.shape[1]), np.int8)
@@ -49,9 +53,12 @@ class Linear:
         """The one score of each example, for a model without labels."""
         return self.scores(examples)[:, 0].tolist()
 
-    def predict(self, examples: Sequence[Features]) -> list[str]:
+    def predict(self, examples: Iterable[Features]) -> list[str]:
         """The best label of each example."""
-        return [self.labels[best] for best in self.scores(examples).argmax(axis=1).tolist()]
+        waiting, labels = iter(examples), []
+        while batch := list(islice(waiting, _BATCH)):
+            labels += [self.labels[best] for best in self.scores(batch).argmax(axis=1).tolist()]
+        return labels
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,9 +1,10 @@
 """What every parser does alike: cut run-on sentences, and gather tagged sentences into a `Parse`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..graph import Parse
+from ..interruption import checkpoint
 
 # A parser's time and memory grow with the square of a sentence; 3,000 words in one piece took 7 GB.
 LONGEST_SENTENCE = 60
@@ -44,16 +45,29 @@ def short_sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
 
 
 def gather(text: str, trees: Iterable[Tree]) -> Parse:
-    rows: list[tuple[int, int, str, str, str, int, str]] = []
-    sentences = []
+    """Column by column, with one string for each lemma: a text can have 300,000 words."""
+    starts, ends, lemmas, coarse, fine, heads, deprels = (list[Any]() for _ in range(7))
+    sentences, spellings = [], dict[str, str]()
     for tree in trees:
-        first = len(rows)
-        rows += [
-            (token.start, token.end, " ".join(lemma.lower().split()), upos, xpos, first + head - 1, deprel)
-            if head
-            else (token.start, token.end, " ".join(lemma.lower().split()), upos, xpos, -1, "root")
-            for token, lemma, upos, xpos, head, deprel in zip(*tree, strict=True)
-        ]
-        sentences.append(range(first, len(rows)))
-    starts, ends, lemmas, coarse, fine, heads, deprels = zip(*rows, strict=True) if rows else [()] * 7
-    return Parse(text, starts, ends, lemmas, coarse, fine, heads, deprels, tuple(sentences))
+        checkpoint()
+        first = len(starts)
+        starts += (token.start for token in tree.tokens)
+        ends += (token.end for token in tree.tokens)
+        plain = (" ".join(lemma.lower().split()) for lemma in tree.lemmas)
+        lemmas += (spellings.setdefault(lemma, lemma) for lemma in plain)
+        coarse += tree.upos
+        fine += tree.xpos
+        heads += (first + head - 1 if head else -1 for head in tree.heads)
+        deprels += (deprel if head else "root" for head, deprel in zip(tree.heads, tree.deprels, strict=True))
+        sentences.append(range(first, len(starts)))
+    return Parse(
+        text,
+        tuple(starts),
+        tuple(ends),
+        tuple(lemmas),
+        tuple(coarse),
+        tuple(fine),
+        tuple(heads),
+        tuple(deprels),
+        tuple(sentences),
+    )
