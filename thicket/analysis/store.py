@@ -34,7 +34,7 @@ class Store:
         self._told: set[str] = set()
         self._stale_notice = (
             f"{self.path} holds analyses from another model version, parser or encoder, so their texts are "
-            "analysed again. 'thicket index --upgrade' replaces them all."
+            "analysed again. 'thicket index --upgrade', with this store, parser and encoder, replaces them."
         )
 
     def read(self, texts: Sequence[str], version: str) -> dict[str, bytes]:
