@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import logging
-import threading
-import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from thicket.analysis.bulk import batches
-
-from .errors import Unranked
 from .metrics import Metrics
+from .queues import Queue, Steps, result
 
 if TYPE_CHECKING:
     from thicket import Reranker
@@ -20,95 +16,134 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_THREADS = 2  # A long job then does not hold up the short ones behind it.
+# Characters of passages in one step, after which a smaller job goes first. Matching is far the cheaper.
+_ANALYSIS_STEP, _SCORING_STEP = 4_000, 64_000
+_SMALL_STEPS = 8
+_CHARACTERS_A_TEXT = 32  # What even an empty text costs.
+_QUESTION_CHARACTERS = 1_000  # Matching grows with the question: so many count the passages once more.
+_TEXTS_AT_ONCE = 1_000
 _log = logging.getLogger(__name__)
 
 
-class _Queue:
-    def __init__(self, name: str, size: int, metrics: Metrics) -> None:
-        self._name = name
-        self._executor = ThreadPoolExecutor(_THREADS, name)
-        self._places = threading.Semaphore(size)
-        self._depth = metrics.queued.labels(name)
-        self._seconds = metrics.seconds.labels(name)
-
-    def submit(self, job: Callable[[], T]) -> Future[T]:
-        if not self._places.acquire(blocking=False):
-            raise Unranked("queue-full", f"The {self._name} queue is full. Try again shortly.")
-        self._depth.inc()
-
-        def timed() -> T:
-            with self._seconds.time():
-                return job()
-
-        future = self._executor.submit(timed)
-        future.add_done_callback(self._leave)
-        return future
-
-    def close(self) -> None:
-        self._executor.shutdown(wait=False, cancel_futures=True)
-
-    def _leave(self, _: object) -> None:
-        self._depth.dec()
-        self._places.release()
+class Ranked(NamedTuple):
+    position: int
+    score: float
+    explanation: dict[str, Any] | None = None
 
 
 class Scorer:
-    """Every `until` is a `time.monotonic()` reading, past which the call raises `Unranked`."""
+    """Every `until` is a `time.monotonic()` reading, past which the call raises `Unranked`.
+
+    So it does when `gone`, a future that ends when the client leaves, is done.
+    """
 
     def __init__(self, reranker: Reranker, queue: int, metrics: Metrics) -> None:
         self.reranker = reranker
         self._metrics = metrics
-        self._analysis = _Queue("analysis", queue, metrics)
-        self._scoring = _Queue("scoring", queue, metrics)
-        self._closing = False
+        self._analysis = Queue("analysis", queue, _SMALL_STEPS * _ANALYSIS_STEP, metrics)
+        self._scoring = Queue("scoring", queue, _SMALL_STEPS * _SCORING_STEP, metrics)
         self._loading: Future[None] | None = None
 
     def unready(self) -> str | None:
-        """Why the model cannot score yet. Starts loading it, and again after a failure."""
+        """Why a small request would fail now. Starts loading the model, and again after a failure."""
         loading = self._loading
         failure = loading.exception() if loading and loading.done() else None
-        if loading is None or failure:
-            self._loading = self._scoring.submit(self._load)
+        if (loading is None or failure) and not self._scoring.full:
+            self._loading = self._scoring.submit(_one_step(self._load))
         if failure:
             return str(failure)
-        return None if loading and loading.done() else "The model is loading."
+        if not (loading and loading.done()):
+            return "The model is loading."
+        full = [queue.name for queue in (self._analysis, self._scoring) if queue.full]
+        return f"The {full[0]} queue is full." if full else None
 
     def thickets(
         self,
         texts: Sequence[str],
         until: float,
         stored: Callable[[list[str]], dict[str, bytes]] | None = None,
+        gone: Future[None] | None = None,
     ) -> list[Thicket]:
-        """`stored` fetches what Solr keeps for some texts. Analysis that is late still goes on."""
+        """`stored` fetches what Solr keeps for some texts.
+
+        Without `gone`, analysis that is late goes on: the next search is likely to meet the same texts.
+        """
         analyser = self.reranker.analyser
-        missing = analyser.missing(texts)
+
+        def steps() -> Steps[list[Thicket]]:
+            found: dict[str, Thicket] = {}
+            for batch, left in _in_steps(missing, _ANALYSIS_STEP):
+                found.update(zip(batch, analyser.analyse(batch), strict=True))
+                yield left
+            known = iter(analyser.analyse([text for text in texts if text not in found]))
+            return [found[text] if text in found else next(known) for text in texts]
+
+        if not (missing := self._missing(texts, stored)):
+            return analyser.analyse(texts)
+        if gone:
+            return self._analysis.run(steps(), _size(missing), until, gone)
+        return result(self._analysis.submit(steps(), _size(missing)), until)
+
+    def run(self, job: Callable[[], T], until: float, characters: int = 0) -> T:
+        """For work on so many characters of analysed passages, which is dropped if its turn is too late."""
+        return self._scoring.run(_one_step(job), characters, until)
+
+    def ranking(
+        self,
+        question: str,
+        texts: Sequence[str],
+        top_k: int | None,
+        explain: bool,
+        until: float,
+        gone: Future[None],
+    ) -> list[Ranked]:
+        """Best first. Only the scores are held between steps, so memory does not grow with the list."""
+        reranker, weight = self.reranker, 1 + len(question) // _QUESTION_CHARACTERS
+        if self._missing(texts):
+            queue, step, weight = self._analysis, _ANALYSIS_STEP, 1
+        else:
+            queue, step = self._scoring, _SCORING_STEP // weight
+        # An explanation costs about as much as a step.
+        explaining = len(texts[:top_k]) * step * weight if explain else 0
+
+        def steps() -> Steps[list[Ranked]]:
+            asked, scores = reranker.analyse(question), []
+            for batch, left in _in_steps(texts, step):
+                scores += reranker.score(asked, batch)
+                yield left * weight + explaining
+            best = sorted(map(Ranked, range(len(scores)), scores), key=lambda each: -each.score)[:top_k]
+            for rank, each in enumerate(best if explain else []):
+                best[rank] = each._replace(
+                    explanation=reranker.explain(asked, texts[each.position]).to_dict()
+                )
+                yield explaining * (len(best) - rank - 1) // len(best)
+            return best
+
+        return queue.run(steps(), _size(texts) * weight + explaining, until, gone) if texts else []
+
+    def close(self) -> None:
+        self._analysis.close()
+        self._scoring.close()
+
+    def _missing(
+        self, texts: Sequence[str], stored: Callable[[list[str]], dict[str, bytes]] | None = None
+    ) -> list[str]:
+        """The distinct texts that have no analysis anywhere."""
+        analyser, distinct = self.reranker.analyser, list(dict.fromkeys(texts))
+        missing = []
+        for start in range(0, len(distinct), _TEXTS_AT_ONCE):
+            missing += analyser.missing(distinct[start : start + _TEXTS_AT_ONCE])
         blobs = stored(missing) if stored and missing else {}
-        adopted = sum(analyser.adopt(text, blob) is not None for text, blob in blobs.items())
+        adopted = {text for text, blob in blobs.items() if analyser.adopt(text, blob) is not None}
         states = {
-            "hit": len(set(texts)) - len(missing),
-            "field": adopted,
-            "stale": len(blobs) - adopted,
+            "hit": len(distinct) - len(missing),
+            "field": len(adopted),
+            "stale": len(blobs) - len(adopted),
             "missing": len(missing) - len(blobs),
         }
         for state, count in states.items():
             self._metrics.analyses.labels(state).inc(count)
-        if len(missing) == adopted:
-            return analyser.analyse(texts)
-        return _result(self._analysis.submit(lambda: self._analyse(texts)), until)
-
-    def run(self, job: Callable[[], T], until: float) -> T:
-        """For work on analysed passages, which is dropped if its turn comes too late."""
-        future = self._scoring.submit(job)
-        try:
-            return _result(future, until)
-        finally:
-            future.cancel()
-
-    def close(self) -> None:
-        self._closing = True
-        self._analysis.close()
-        self._scoring.close()
+        return [text for text in missing if text not in adopted]
 
     def _load(self) -> None:
         try:
@@ -117,17 +152,25 @@ class Scorer:
             _log.error("The model did not load, so searches get Solr's order. %s", error)
             raise
 
-    def _analyse(self, texts: Sequence[str]) -> list[Thicket]:
-        thickets: list[Thicket] = []
-        for batch in batches(texts):
-            if self._closing:
-                raise Unranked("shutdown", "The server is stopping. Try again shortly.")
-            thickets += self.reranker.analyser.analyse(batch)
-        return thickets
+
+def _size(texts: Sequence[str]) -> int:
+    return sum(map(len, texts)) + _CHARACTERS_A_TEXT * len(texts)
 
 
-def _result(future: Future[T], until: float) -> T:
-    try:
-        return future.result(max(0.0, until - time.monotonic()))
-    except TimeoutError:
-        raise Unranked("deadline", "The time ran out, but the analysis goes on. Try again shortly.") from None
+def _in_steps(texts: Sequence[str], step: int) -> Iterator[tuple[list[str], int]]:
+    """Each batch, and the size of what follows it. A long text is alone, and so can be stopped midway."""
+    batch: list[str] = []
+    size, left = 0, _size(texts)
+    for text in texts:
+        if batch and size + _size([text]) > step:
+            yield batch, (left := left - size)
+            batch, size = [], 0
+        batch.append(text)
+        size += _size([text])
+    if batch:
+        yield batch, 0
+
+
+def _one_step(job: Callable[[], T]) -> Steps[T]:
+    yield from ()
+    return job()

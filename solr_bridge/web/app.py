@@ -19,15 +19,18 @@ from ..metrics import Metrics
 from ..proxy.passes import Proxy
 from ..scoring import Scorer
 from ..settings import Settings
-from .admission import REQUESTS, Admission
-from .pages import page, playground_routes
+from .admission import REQUESTS, Admission, Load
+from .candidates import Collections
+from .models import model_routes
+from .playground import playground_routes
+from .reference import reference_page
 from .replies import error_reply, json_reply
 from .rerank import rerank_routes
 from .searches import search_routes
 
 
 def create_app(settings: Settings, reranker: Reranker | None = None) -> FastAPI:
-    metrics = Metrics()
+    metrics, load = Metrics(), Load()
     scorer = Scorer(reranker or Reranker(**settings.model), settings.queue, metrics)
 
     @asynccontextmanager
@@ -40,26 +43,28 @@ def create_app(settings: Settings, reranker: Reranker | None = None) -> FastAPI:
 
     # The version is that of the routes. FastAPI's own docs pages would load their scripts from elsewhere.
     app = FastAPI(title="Parse Thicket", version="1", docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.add_middleware(Admission, max_body=settings.max_body, metrics=metrics)
+    app.add_middleware(Admission, max_body=settings.max_body, load=load, metrics=metrics)
     for kind in (ThicketError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _on_error)
 
-    solr = proxy = None
+    solr = collections = None
     if settings.solr:
         solr = Solr(settings.solr, timeout=settings.solr_timeout, connect_timeout=settings.connect_timeout)
         proxy = Proxy(solr, scorer, settings, metrics)
         app.include_router(search_routes(proxy, settings))
+        collections = Collections(solr, proxy, settings)
     app.include_router(rerank_routes(scorer, settings.patience))
+    app.include_router(model_routes(settings))
     if settings.playground:
-        app.include_router(playground_routes(scorer, proxy, settings))
+        app.include_router(playground_routes(scorer, collections, settings.patience))
 
     @app.get("/health", summary="Liveness: 200 while the process answers")
     async def health() -> Response:
         return json_reply({"status": "ok"})
 
-    @app.get("/ready", summary="Readiness: 200 once the model is loaded and Solr answers, otherwise 503")
+    @app.get("/ready", summary="Readiness: 200 while a request would be served, otherwise 503 and the cause")
     def ready() -> Response:
-        trouble = scorer.unready() or (_solr_trouble(solr, settings) if solr else None)
+        trouble = scorer.unready() or load.trouble() or (_solr_trouble(solr, settings) if solr else None)
         return json_reply({"status": trouble or "ok"}, 503 if trouble else 200)
 
     @app.get("/metrics", summary="Prometheus metrics", response_class=Response)
@@ -67,8 +72,8 @@ def create_app(settings: Settings, reranker: Reranker | None = None) -> FastAPI:
         return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
 
     @app.get("/docs", include_in_schema=False)
-    def docs() -> Response:
-        return page("docs.html", api=app.openapi())
+    def docs(request: Request) -> Response:
+        return reference_page(app.openapi(), str(request.base_url).rstrip("/"), settings)
 
     return app
 

@@ -26,7 +26,8 @@ def error_reply(path: str, status: int, message: str) -> Response:
         reply = json_reply(body, status)
         reply.headers["X-Thicket"] = "refused" if status < 500 else "failed"
     elif route == "/rerank":
-        reply = json_reply({"error": message, "error_type": _TEI_TYPES.get(status, "Validation")}, status)
+        kind = _TEI_TYPES.get(status, "Validation")
+        reply = json_reply({"error": message, "error_type": kind, "message": message}, status)
     else:
         reply = json_reply({"message": message, "detail": message}, status)  # Cohere's key, and Jina's.
     if status in (429, 503):

@@ -1,143 +1,94 @@
-"""Re-rank routes in the shapes of Cohere, Jina and Text Embeddings Inference. Unknown fields are ignored."""
+"""Re-rank routes in the shapes of Cohere, Jina, vLLM, Infinity and Text Embeddings Inference."""
 
-from __future__ import annotations
-
+import math
 import time
 import uuid
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from fastapi import APIRouter
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Request
 from starlette.responses import Response
 
 from thicket import limits
 from thicket.errors import InputError
 
-from ..documents import passage
 from ..queries import words
 from ..scoring import Scorer
+from .admission import client_gone
 from .replies import json_reply
+from .shapes import MODEL, Asking, CohereReply, CohereRequest, JinaReply, JinaRequest, TeiRequest, TeiResult
 
-if TYPE_CHECKING:
-    from thicket.result import Result
-
-MODEL = "parse-thicket"
-_EXAMPLE = ["The lamp flickers when the fridge starts.", "Our shop opens at nine."]
+Records = list[dict[str, Any]]
+_NEAREST = 1e-12  # A score's least distance from 0 and 1, where the log-odds are infinite and JSON is not.
 
 
-class Asking(BaseModel):
-    query: str = Field(description="The question, read whole.", examples=["Why does my lamp flicker?"])
-    top_n: int | None = Field(None, ge=0, description="How many results to return. By default, all.")
-    explain: bool = Field(False, description="Add an `explanation` to each result.")
-
-
-class CohereRequest(Asking):
-    documents: list[str | dict[str, Any]] = Field(
-        description="Strings, or objects with `text`. Each is read whole.", examples=[_EXAMPLE]
-    )
-    rank_fields: list[str] | None = Field(None, description="The keys that hold an object's text.")
-    model: str | None = Field(None, description="Ignored: the server has one model.")
-
-    def texts(self) -> list[str]:
-        fields = self.rank_fields or ["text"]
-        for index, document in enumerate(self.documents):
-            if isinstance(document, dict) and document.keys().isdisjoint(fields):
-                raise InputError(
-                    f"Document {index} has no {' or '.join(fields)}. Name its keys in rank_fields."
-                )
-        return [each if isinstance(each, str) else passage(each, fields) for each in self.documents]
-
-
-class JinaRequest(CohereRequest):
-    return_documents: bool | None = Field(True, description="Repeat each document in its result.")
-
-
-class TeiRequest(Asking):
-    texts: list[str] = Field(description="The passages. Each is read whole.", examples=[_EXAMPLE])
-    return_text: bool = Field(False, description="Repeat each passage in its result.")
-
-
-class Ranked(BaseModel):
-    index: int = Field(description="The passage's position in the request.")
-    explanation: dict[str, Any] | None = Field(None, description="With `explain`: the reason for the score.")
-
-
-class CohereResult(Ranked):
-    relevance_score: float = Field(description="From 0 to 1, whatever the other passages are.")
-
-
-class JinaResult(CohereResult):
-    document: dict[str, Any] | None = Field(None, description="With `return_documents`: the document.")
-
-
-class TeiResult(Ranked):
-    score: float = Field(description="From 0 to 1, whatever the other passages are.")
-    text: str | None = Field(None, description="With `return_text`: the passage.")
-
-
-class CohereReply(BaseModel):
-    id: str = Field(description="A new identifier for each reply.")
-    results: list[CohereResult] = Field(description="Best first.")
-    meta: dict[str, Any] = Field(description="The version of the API.")
-
-
-class JinaReply(BaseModel):
-    model: str = Field(description=f"Always `{MODEL}`.")
-    usage: dict[str, int] = Field(description="`total_tokens`: the words that were read.")
-    results: list[JinaResult] = Field(description="Best first.")
-
-
-def rerank_texts(scorer: Scorer, question: str, texts: list[str], until: float) -> list[Result]:
+def check_input(question: str, texts: list[str]) -> None:
     """Input past a limit is refused before any work."""
     limits.check_question(question)
     limits.check_candidates(len(texts))
     for index, text in enumerate(texts):
         limits.check_passage(text, f"Passage {index}")
-    thickets = scorer.thickets(texts, until)
-    return scorer.run(lambda: scorer.reranker.rerank(question, thickets), until)
-
-
-def _explanation(result: Result) -> dict[str, Any]:
-    return result.explanation.to_dict()
 
 
 def rerank_routes(scorer: Scorer, patience: float) -> APIRouter:
     router = APIRouter()
 
-    def ranked(request: Asking, texts: list[str], score_key: str) -> list[dict[str, Any]]:
+    def ranked(asked: Asking, texts: list[str], request: Request, key: str = "relevance_score") -> Records:
         until = time.monotonic() + patience
-        results = rerank_texts(scorer, request.query, texts, until)[: request.top_n]
-        records: list[dict[str, Any]] = [{"index": each.index, score_key: each.score} for each in results]
-        if request.explain:
-            for record, result in zip(records, results, strict=True):  # Other requests get turns in between.
-                record["explanation"] = scorer.run(partial(_explanation, result), until)
-        return records
+        check_input(asked.query, texts)
+        best = scorer.ranking(
+            asked.query, texts, asked.top_n or None, asked.explain, until, client_gone(request)
+        )
+        return [
+            {"index": position, key: _log_odds(score) if asked.raw_scores else score}
+            | ({"explanation": explanation} if asked.explain else {})
+            for position, score, explanation in best
+        ]
 
     @router.post("/v2/rerank", response_model=CohereReply, summary="Re-rank, as Cohere does")
-    def cohere(request: CohereRequest) -> Response:
-        results = ranked(request, request.texts(), "relevance_score")
-        return json_reply(
-            {"id": str(uuid.uuid4()), "results": results, "meta": {"api_version": {"version": "2"}}}
-        )
-
-    @router.post("/v1/rerank", response_model=JinaReply, summary="Re-rank, as Jina and Cohere's version 1 do")
-    def jina(request: JinaRequest) -> Response:
-        texts = request.texts()
-        results = ranked(request, texts, "relevance_score")
-        for result in results if request.return_documents else []:
-            document = request.documents[result["index"]]
-            result["document"] = {"text": document} if isinstance(document, str) else document
-        usage = {"total_tokens": sum(len(words(text)) for text in [request.query, *texts])}
-        return json_reply({"model": MODEL, "usage": usage, "results": results})
+    def cohere(asked: CohereRequest, request: Request) -> Response:
+        return json_reply(_cohere_reply(ranked(asked, asked.read(asked.documents), request), "2"))
 
     @router.post(
-        "/rerank", response_model=list[TeiResult], summary="Re-rank, as Text Embeddings Inference does"
+        "/v1/rerank", response_model=JinaReply, summary="Re-rank, as Jina, vLLM and Cohere's version 1 do"
     )
-    def tei(request: TeiRequest) -> Response:
-        results = ranked(request, request.texts, "score")
-        for result in results if request.return_text else []:
-            result["text"] = request.texts[result["index"]]
-        return json_reply(results)
+    def jina(asked: JinaRequest, request: Request) -> Response:
+        texts = asked.read(asked.documents)
+        results = ranked(asked, texts, request)
+        for result in results if asked.return_documents else []:
+            document = asked.documents[result["index"]]
+            result["document"] = {"text": document} if isinstance(document, str) else document
+        return json_reply(_jina_reply(results, [asked.query, *texts]))
+
+    @router.post(
+        "/rerank",
+        response_model=list[TeiResult] | JinaReply,
+        summary="Re-rank `texts` as Text Embeddings Inference does, or `documents` as vLLM and Infinity do",
+    )
+    def tei(asked: TeiRequest, request: Request) -> Response:
+        if asked.texts is not None:
+            texts, results = asked.texts, ranked(asked, asked.texts, request, "score")
+        elif asked.documents is not None:
+            results = ranked(asked, texts := asked.read(asked.documents), request)
+        else:
+            raise InputError("There are no passages. Give a list of them as texts or as documents.")
+        # Not as `document`: vLLM's clients take that for an object and Infinity's for a string, on this path.
+        for result in results if asked.return_text or asked.return_documents else []:
+            result["text"] = texts[result["index"]]
+        return json_reply(_jina_reply(results, [asked.query, *texts]) if asked.texts is None else results)
 
     return router
+
+
+def _cohere_reply(results: Records, version: str) -> dict[str, Any]:
+    meta = {"api_version": {"version": version}, "billed_units": {"search_units": 1}}
+    return {"id": str(uuid.uuid4()), "meta": meta, "results": results}
+
+
+def _jina_reply(results: Records, texts: list[str]) -> dict[str, Any]:
+    count = sum(len(words(text)) for text in texts)
+    usage = {"prompt_tokens": count, "total_tokens": count}
+    return {"model": MODEL, "usage": usage, **_cohere_reply(results, "1")}
+
+
+def _log_odds(score: float) -> float:
+    return math.log(max(score, _NEAREST) / max(1 - score, _NEAREST))

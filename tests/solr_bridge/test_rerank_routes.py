@@ -1,7 +1,11 @@
 """The Cohere, Jina and TEI routes, with no Solr."""
 
+import html
 import http.client
 import json
+import math
+import re
+import subprocess
 
 import cohere
 import httpx
@@ -11,7 +15,7 @@ import requests
 from thicket import limits
 
 from .conftest import metric
-from .servers import sidecar
+from .servers import FAQ, sidecar
 
 QUESTION = "My boiler stopped last night. Who will repair it?"
 TEXTS = [
@@ -69,6 +73,64 @@ def test_teis_shape(address, expected):
     ]
     assert requests.post(f"{address}/rerank", json=body | {"return_text": True}).json()[0]["text"] == TEXTS[2]
     assert requests.post(f"{address}/rerank", json=body | {"texts": []}).json() == []
+
+
+@pytest.mark.parametrize(
+    ("provider", "base"),
+    [
+        ("hosted_vllm", ""),
+        ("hosted_vllm", "/v1"),
+        ("infinity", ""),
+        ("cohere", ""),
+        ("jina_ai", ""),
+        ("huggingface", ""),
+    ],
+)
+def test_litellms_providers(address, expected, provider, base):
+    import litellm
+
+    reply = litellm.rerank(
+        model=f"{provider}/any",
+        query=QUESTION,
+        documents=TEXTS,
+        top_n=2,
+        api_base=address + base,
+        api_key="unused",
+    )
+    assert [(result["index"], result["relevance_score"]) for result in reply.results] == expected[:2]
+
+
+def test_documents_get_the_matching_shape(address, expected):
+    body = {"query": QUESTION, "documents": [{"text": text} for text in TEXTS], "return_documents": True}
+    assert requests.post(f"{address}/rerank", json=body).json()["results"] == [
+        {"index": index, "relevance_score": score, "text": TEXTS[index]} for index, score in expected
+    ]
+    neither = requests.post(f"{address}/rerank", json={"query": QUESTION})
+    assert neither.status_code == 400 and "texts or as documents" in neither.json()["error"]
+
+
+@pytest.mark.parametrize("path", ["/v1/rerank", "/v2/rerank", "/rerank"])
+def test_top_n_of_zero_is_all_and_raw_scores_are_log_odds(address, expected, path):
+    body = {"query": QUESTION, "documents": TEXTS, "top_n": 0, "raw_scores": True}
+    reply = requests.post(address + path, json=body).json()
+    assert reply["id"] and reply["meta"]["billed_units"] == {"search_units": 1}
+    assert [result["index"] for result in reply["results"]] == [index for index, _ in expected]
+    scores = [1 / (1 + math.exp(-result["relevance_score"])) for result in reply["results"]]
+    assert scores == pytest.approx([score for _, score in expected], abs=1e-9)
+
+
+def test_the_model_is_described_as_tei_and_vllm_describe_theirs(address):
+    info, models = (requests.get(address + path).json() for path in ("/info", "/v1/models"))
+    assert list(info["model_type"]) == ["reranker"] and info["max_client_batch_size"] == limits.CANDIDATES
+    assert models["object"] == "list" and [model["id"] for model in models["data"]] == [info["model_id"]]
+
+
+def test_a_list_of_many_steps_is_ranked_as_one(address, reranker):
+    texts = [
+        f"{text} Note {n}." for n in range(3) for text in [*TEXTS, *(each["text"] for each in FAQ[:12])]
+    ] * 2
+    reply = requests.post(f"{address}/rerank", json={"query": QUESTION, "texts": texts}).json()
+    assert reply == [{"index": r.index, "score": r.score} for r in reranker.rerank(QUESTION, texts)]
 
 
 @pytest.mark.parametrize("path", ["/v1/rerank", "/v2/rerank", "/rerank"])
@@ -146,5 +208,23 @@ def test_the_routes_are_documented_without_outside_assets(address):
     ].keys()
     page = requests.get(f"{address}/docs").text
     assert all(word in page for word in ("POST /v2/rerank", "top_n", "relevance_score", "return_text"))
-    assert "http" not in page
+    assert "http" not in page.replace(address, "")
+    assert all(word in page for word in ("thicket.q", "413", f"{MAX_BODY:,} bytes"))
     assert requests.get(f"{address}/solr/faq/select").status_code == 404
+
+
+def _keys(value):
+    if isinstance(value, list):
+        return [_keys(item) for item in value]
+    return {key: _keys(item) for key, item in value.items()} if isinstance(value, dict) else type(value)
+
+
+def test_the_documented_commands_run_and_answer_as_their_samples_do(address):
+    page = html.unescape(requests.get(f"{address}/docs").text)
+    examples = re.findall(
+        r'<pre class="command">(.*?)</pre>\s*(?:<pre class="reply".*?>(.*?)</pre>)?', page, re.S
+    )
+    assert sum(bool(sample) for _, sample in examples) == 3
+    for command, sample in examples:
+        reply = subprocess.check_output(f"{command} --silent --fail --noproxy '*'", shell=True)
+        assert not sample or _keys(json.loads(reply)) == _keys(json.loads(sample))

@@ -2,9 +2,10 @@
 const STEP = 5;
 const byId = (id) => document.getElementById(id);
 const form = byId("form");
-let shown = { question: "", rows: [], count: 0 };
+const EXAMPLE = {% include "example.json" %};
+let shown = { question: "", stage: "", rows: [], count: 0 };
 let opener = null;
-let latest = 0; // Only the last request's reply is shown.
+const pending = {}; // For each route, so that opening a result never cancels a search.
 
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
@@ -16,27 +17,31 @@ function say(message, failed = false) {
   Object.assign(byId("status"), { textContent: message, className: failed ? "failed" : "faint" });
 }
 
-async function ask(route, body, show) {
-  const number = ++latest;
+async function ask(route, body, show, fail) {
+  pending[route]?.abort(); // The server then stops its work too.
+  const { signal } = (pending[route] = new AbortController());
+  let response, reply;
   try {
-    const response = await fetch(`playground/${route}`, {
+    response = await fetch(`playground/${route}`, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify(body),
+      signal,
     });
-    const reply = await response.json();
-    if (number !== latest) return;
-    if (response.ok) show(reply);
-    else say(reply.message, true);
+    reply = await response.json();
   } catch {
-    if (number === latest) say("The server did not answer. Check that it is running.", true);
+    if (!signal.aborted) fail("The server did not answer. Check that it is running.");
+    return;
   }
+  if (response.ok) show(reply);
+  else fail(reply.message);
 }
 
 function hit(row, rank, ...facts) {
   const head = element("span", "facts", element("b", "", `${rank}.`), element("span", "id faint", row.id), ...facts);
   const excerpt = row.text.slice(0, 500).replaceAll("\n\n", " · ");
   const button = element("button", "hit", head, element("span", "text", excerpt));
+  button.disabled = !("score" in row);
   button.setAttribute("aria-controls", "why");
   button.setAttribute("aria-expanded", "false");
   button.addEventListener("click", () => explain(row, button));
@@ -55,7 +60,8 @@ function showMore() {
   for (let index = count; index < shown.count; index++) {
     const [row, rank] = [rows[index], index + 1];
     byId("first").append(hit(first[index], rank));
-    byId("ours").append(hit(row, rank, move(row.was, rank), element("span", "score", row.score.toFixed(3))));
+    const score = element("span", "score", row.oversized ? "too long to read" : (row.score?.toFixed(3) ?? ""));
+    byId("ours").append(hit(row, rank, move(row.was, rank), score));
   }
   byId("more").hidden = shown.count === rows.length;
   byId("orders").hidden = !rows.length;
@@ -63,16 +69,50 @@ function showMore() {
 }
 
 function explain(row, button) {
-  ask("explain", { question: shown.question, passage: row.text }, (reply) => {
+  const { question, stage, rows } = shown;
+  const scored = rows.filter((each) => "score" in each);
+  const chosen = {
+    question,
+    passage: row.text,
+    first_stage: scored.map((each) => each.first_score),
+    position: scored.indexOf(row),
+  };
+  const open = (reply) => {
     closeExplanation();
     opener = button;
     button.setAttribute("aria-expanded", "true");
     byId("why-title").textContent = `Why ${row.id} scores ${row.score.toFixed(3)}`;
+    byId("ranks").textContent = `${stage} rank ${row.was}, Parse Thicket rank ${rows.indexOf(row) + 1}, of ${rows.length}.`;
     byId("explanation").innerHTML = reply.html; // Escaped by the server, and the page's policy bars scripts.
     byId("why").hidden = false;
     byId("why-title").focus({ preventScroll: true });
     byId("why").scrollIntoView({ block: "nearest" });
+  };
+  ask("explain", chosen, open, (message) => {
+    closeExplanation();
+    say(message, true);
+    byId("status").scrollIntoView({ block: "nearest" });
   });
+}
+
+function showResults(question, stage, { rows, notices, blend }) {
+  shown = { question, stage, rows, count: 0 };
+  pending.explain?.abort();
+  closeExplanation();
+  const blended = blend ? `, with ${Math.round(100 * blend)}% of ${stage}'s score` : "";
+  byId("first-title").textContent = `${stage}'s order`;
+  byId("ours-title").textContent = rows.some((row) => "score" in row) ? `Parse Thicket's order${blended}` : "Not re-ranked";
+  byId("notices").replaceChildren(...notices.map((notice) => element("li", "", notice)));
+  byId("first").replaceChildren();
+  byId("ours").replaceChildren();
+  showMore();
+}
+
+async function offerCollections() {
+  const names = await (await fetch("playground/collections")).json();
+  if (!names.length) return; // Solr does not list them to this user, who can still type a name.
+  const choice = element("select", "", ...names.map((name) => new Option(name)));
+  byId("collection").replaceWith(Object.assign(choice, { id: "collection" }));
 }
 
 function closeExplanation() {
@@ -97,14 +137,19 @@ form.addEventListener("submit", (event) => {
   const solr = form.source.value === "solr";
   const passages = byId("passages").value.split(/\n\s*\n/).map((text) => text.trim()).filter(Boolean);
   say("Reading the passages…");
-  ask("compare", solr ? { question, collection: byId("collection").value.trim() } : { question, passages }, (rows) => {
-    shown = { question, rows, count: 0 };
-    closeExplanation();
-    byId("first-title").textContent = solr ? "Solr's order" : "BM25's order";
-    byId("first").replaceChildren();
-    byId("ours").replaceChildren();
-    showMore();
+  const stage = solr ? "Solr" : "BM25";
+  const asked = solr ? { question, collection: byId("collection").value.trim() } : { question, passages };
+  ask("compare", asked, (reply) => showResults(question, stage, reply), (message) => {
+    showResults(question, stage, { rows: [], notices: [] });
+    say(message, true);
   });
+});
+byId("example").addEventListener("click", () => {
+  byId("question").value = EXAMPLE.question;
+  byId("passages").value = EXAMPLE.passages.join("\n\n");
+  form.source.value = "pasted";
+  showSource();
+  form.requestSubmit();
 });
 form.addEventListener("change", showSource);
 byId("more").addEventListener("click", () => {
@@ -118,3 +163,4 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") backToResult();
 });
 showSource();
+if (!form.querySelector("fieldset").hidden) offerCollections();
