@@ -71,6 +71,9 @@ def test_no_hit_is_no_error(thicket):
 @pytest.mark.parametrize("part", ["context", "connected"])
 def test_words_can_be_required_or_preferred_together(thicket, part):
     assert [hit["id"] for hit in hits(thicket, "kettle leaks", "--require", part)] == ["leak"]
+    assert "--depth" not in thicket.messages
+    hits(thicket, "kettle leaks", "--require", part, "--depth", "2", "-k", "2")
+    assert "Raise --depth" in thicket.messages
     assert len(hits(thicket, "kettle leaks", "--require", part, "--min-share", "0.5")) == 4
     assert [hit["together"] for hit in hits(thicket, "kettle leaks", "--prefer", part)] == [1, 0.5, 0.5, 0.5]
 

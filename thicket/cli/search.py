@@ -106,6 +106,10 @@ def search(
         hits = [hit for hit in hits if (hit.together or 0) >= min_share]
     if not candidates:
         tell("No passage shares a word with the question, apart from words like 'the'.")
+    elif require and len(hits) < top_k and len(candidates) == max(depth, top_k):
+        tell(
+            f"Only BM25's first {len(candidates):,} were checked for --require. Raise --depth to check more."
+        )
     elif not hits:
         tell("No BM25 hit holds those words together. Lower --min-share, or use --prefer.")
     ranked = list(enumerate(hits[:top_k], 1))
