@@ -1,6 +1,7 @@
 """Search by context: each context, or connected part, of a passage is one value of a multi-valued field.
 
-A sloppy phrase matches its words in any order, and the gap between values keeps it inside one of them.
+A value lists the numbers that stand for its words' stems, so Solr agrees with `together` on which words are
+the same. A sloppy phrase matches them in any order, and the gap between values keeps it inside one of them.
 """
 
 from itertools import islice, pairwise
@@ -10,43 +11,41 @@ from thicket.discourse.contexts.recombination import contexts
 from thicket.graph import Thicket
 from thicket.syntax.roles import is_content
 
-from .queries import NOTHING, any_of, quoted
+from .queries import any_of
 
-SLOP = 10_000
-GAP = 2 * SLOP
+PARTS = ("context", "connected")
+_SLOP = 10_000
 _MOST_PAIRS = 50
 
 
-def part_texts(passage: Thicket, kind: str) -> list[str]:
-    parse = passage.parse
-    if kind == "context":
-        texts = [context.text for context in contexts(parse, passage.arcs)]
-    else:
-        parts = ({parse.sentence_of[word]: None for word in part} for part in connected_parts(passage))
-        spans = [(parse.starts[words[0]], parse.ends[words[-1]]) for words in parse.sentences]
-        texts = [" ".join(parse.text[slice(*spans[sentence])] for sentence in part) for part in parts]
-    return list(dict.fromkeys(filter(None, texts)))
+def part_values(passage: Thicket) -> dict[str, list[str]]:
+    """The values of the field for each kind of part."""
+    keys = word_keys(passage)
+    statements = [list(context.words) for context in contexts(passage.parse, passage.arcs)]
+    return {
+        kind: sorted({" ".join(dict.fromkeys(str(keys[word]) for word in part)) for part in parts})
+        for kind, parts in zip(PARTS, (statements, connected_parts(passage)), strict=True)
+    }
 
 
-def all_together(question: Thicket, field: str) -> str:
-    """A filter for documents with every content word of the question in one value."""
+def all_together(question: Thicket, kind: str) -> str | None:
+    """A query for passages with every content word of the question in one part; None if it has none."""
     words = _content_words(question)
-    return any_of([_near(field, " ".join(words))]) if words else "*:*"
+    return _near(kind, " ".join(words)) if words else None
 
 
-def pairs_together(question: Thicket, field: str) -> str:
-    """A boost for each pair of neighbouring content words in one value: a phrase has no "most of these"."""
+def pairs_together(question: Thicket, kind: str) -> str | None:
+    """A clause for each pair of neighbouring content words in one part: a phrase has no "most of these"."""
     pairs = islice(pairwise(_content_words(question)), _MOST_PAIRS)
-    clauses = [_near(field, " ".join(pair)) for pair in pairs]
-    return any_of(clauses) if clauses else NOTHING
+    clauses = [_near(kind, " ".join(pair)) for pair in pairs]
+    return any_of(clauses) if clauses else None
 
 
 def _content_words(question: Thicket) -> list[str]:
-    """One for each stem, because a phrase that repeats a word needs it twice."""
-    parse = question.parse
+    """Each once, because a phrase that repeats a word needs it twice."""
     keys = enumerate(word_keys(question))
-    return list({key: parse.forms[word] for word, key in keys if is_content(parse, word)}.values())
+    return list(dict.fromkeys(str(key) for word, key in keys if is_content(question.parse, word)))
 
 
 def _near(field: str, words: str) -> str:
-    return f"{field}:{quoted(words)}~{SLOP}"
+    return f'{field}:"{words}"~{_SLOP}'

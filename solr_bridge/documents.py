@@ -1,6 +1,5 @@
 """From a Solr document to the passage that is analysed."""
 
-from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -17,11 +16,3 @@ def passage(document: Document, fields: Sequence[str]) -> str:
     """Each distinct value as a paragraph, as the corpus readers join a title and its text."""
     parts = (value.strip() for field in fields for value in values(document, field))
     return "\n\n".join(dict.fromkeys(filter(None, parts)))
-
-
-def stored_bytes(document: Document, field: str) -> bytes | None:
-    """Solr's JSON gives a binary field as base64."""
-    try:
-        return b64decode(document[field])
-    except (KeyError, TypeError, ValueError):
-        return None

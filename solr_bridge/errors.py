@@ -11,6 +11,10 @@ class SolrError(ThicketError):
         self.status = status
 
 
+class PartialResults(SolrError):
+    """A shard was down, or a limit such as `timeAllowed` ran out."""
+
+
 class Refusal(ThicketError):
     """A request that the sidecar answers with an error of its own."""
 

@@ -1,8 +1,10 @@
 """Solr queries that hold a user's text or a document's key as text, never as syntax."""
 
+import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +19,11 @@ NOTHING = "{!lucene}-*:*"
 _WORD = re.compile(r"\w+(?:['’.]\w+)*")
 _NAME = re.compile(r"\w[\w.-]*")
 _OPERATORS = ("AND", "OR", "NOT")
+_ANY_WORD = (
+    "{!edismax qf=$thicket.qf uf='-*' q.op=OR mm=1 sow=true pf='' pf2='' pf3='' "
+    "lowercaseOperators=false v=$thicket.words}"
+)
+_NO_PHRASES = [("pf", ""), ("pf2", ""), ("pf3", "")]
 
 
 class PlainWords(NamedTuple):
@@ -35,28 +42,35 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-def plain_words(question: str, query_fields: str) -> PlainWords:
+def spoken(question: str) -> list[str]:
+    """The question's words, none of which any of Solr's parsers reads as syntax."""
+    return [word.lower() if word in _OPERATORS else word for word in words(question)]
+
+
+def plain_words(question: str, query_fields: str, parser: str = "lucene") -> PlainWords:
     """Search `query_fields` (a `qf` value) for any of the question's words, a repeated word counting more.
 
     The settings are local parameters, so a client's `q.op` still governs its filters but not the question.
+    A handler that fixes another `parser` reads no local parameters in `q`, and gets them as plain ones.
     """
-    counts = Counter(word.lower() if word in _OPERATORS else word for word in words(question))
-    room, kept = CLAUSES // max(1, len(query_fields.split())), set()
+    counts = Counter(spoken(question))
+    # Each is sent alone: joined, a client's values could spell a query that none of them holds.
+    fields = query_fields.split()
+    room, kept = CLAUSES // max(1, len(fields)), set()
     for word in sorted(counts, key=len, reverse=True):  # Short words are the common ones.
         if (clauses := _clauses(word)) <= room:
             room -= clauses
             kept.add(word)
-    text = " ".join(word if n == 1 else f"{word}^{n}" for word, n in counts.items() if word in kept)
-    query = (
-        "{!edismax qf=$thicket.qf uf='-*' q.op=OR mm=1 sow=true pf='' pf2='' pf3='' "
-        "lowercaseOperators=false v=$thicket.words}"
-    )
-    parameters = [
-        ("q", query if text else NOTHING),
-        ("defType", "lucene"),
-        ("thicket.qf", query_fields),
-        ("thicket.words", text),
-    ]
+    weighted = [word if n == 1 else f"{word}^{n}" for word, n in counts.items() if word in kept]
+    if parser == "lucene":
+        parameters = [("q", _ANY_WORD if kept else NOTHING), ("defType", "lucene")]
+        parameters += [*(("thicket.qf", field) for field in fields), ("thicket.words", " ".join(weighted))]
+    else:
+        if parser == "edismax" and kept:  # Neither `mm` nor `q.op` reaches into this group.
+            parameters = [("q", f"+({' OR '.join(weighted)})"), ("sow", "true")]
+        else:
+            parameters = [("q", " ".join(word for word in counts if word in kept)), ("mm", "1")]
+        parameters += [("q.alt", NOTHING), *(("qf", field) for field in fields), *_NO_PHRASES]
     return PlainWords(parameters, len(counts) - len(kept))
 
 
@@ -74,6 +88,19 @@ def quoted(text: str) -> str:
 
 def any_of(clauses: Iterable[str]) -> str:
     return "{!lucene q.op=OR}" + " ".join(clauses)
+
+
+def one_of(field: str, values: Collection[str]) -> str:
+    """A filter for any number of values. Its parser has no escapes, so the separator is in none of them."""
+    used = set("".join(values))
+    separator = next(mark for mark in chain(",", map(chr, count(0xE000))) if mark not in used)
+    listed = quoted(separator.join(values))
+    return f"{{!terms f={field} cache=false separator='{separator}' v={listed}}}" if values else NOTHING
+
+
+def json_filter(query: str) -> tuple[str, str]:
+    """A parameter that adds a filter to the handler's default `fq`, which another `fq` would replace."""
+    return "json.filter", json.dumps(query)
 
 
 def impose_order(key: str, ids: Sequence[str], scores: Sequence[float], top_score: float) -> Parameters:

@@ -1,5 +1,6 @@
 """Solr as a first stage, from Python."""
 
+import logging
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +10,10 @@ from thicket.errors import InputError
 from .client import Solr
 from .documents import passage
 from .errors import SolrError
+from .handlers import fixed_parser, handler_settings
 from .queries import check_names, plain_words
+
+_log = logging.getLogger(__name__)
 
 
 class Hit(NamedTuple):
@@ -46,13 +50,20 @@ class SolrRetriever:
     def unique_key(self) -> str:
         return self._given_key or self._solr.unique_key(self.collection)
 
+    @cached_property
+    def _parser(self) -> str:
+        return fixed_parser(handler_settings(self._solr, f"{self.collection}/select"))
+
     def search(self, question: str, depth: int = 100, *, filters: Sequence[str] = ()) -> list[Hit]:
         """The best `depth` documents that pass `filters` (`fq` values). Nothing in `question` is syntax."""
         if depth < 1:
             raise InputError(f"The depth must be at least 1, not {depth}.")
         key, path = self.unique_key, f"{self.collection}/select"
+        asked = plain_words(question, " ".join(self.fields), self._parser)
+        if asked.dropped:
+            _log.warning("Solr's clause limit left no room for the %d shortest words.", asked.dropped)
         parameters = [
-            *plain_words(question, " ".join(self.fields)).parameters,
+            *asked.parameters,
             *(("fq", query) for query in filters),
             ("tie", "1"),  # Add up the fields, as if they were one text.
             ("fl", ",".join([key, "score", *self.fields])),

@@ -7,33 +7,15 @@ MAX_DEPTH = 1000  # The new order is a query with a clause for each document, an
 
 
 @dataclass(frozen=True)
-class WrittenFields:
-    """The Solr fields that `thicket-solr index` fills."""
-
-    analysis: str | None = None
-    context: str | None = None
-    connected: str | None = None
-
-    @property
-    def names(self) -> list[str]:
-        return [name for name in (self.analysis, self.context, self.connected) if name]
-
-    @property
-    def parts(self) -> dict[str, str]:
-        """From each kind of part of a passage that is written, to its field."""
-        kinds = {"context": self.context, "connected": self.connected}
-        return {kind: name for kind, name in kinds.items() if name}
-
-
-@dataclass(frozen=True)
 class Settings:
     solr: str | None = field(default=None, repr=False)  # It may hold a password.
     fields: tuple[str, ...] = ()
     collections: tuple[str, ...] = ()  # Empty allows them all.
     handlers: tuple[str, ...] = ("select", "query")
     allowed_parameters: tuple[str, ...] = ()
+    allowed_plugins: tuple[str, ...] = ()  # Query parsers and document transformers.
     unique_key: str | None = None
-    written: WrittenFields = WrittenFields()
+    companion: str | None = None
     depth: int = 100
     deadline: float = 2.0
     patience: float = 120.0

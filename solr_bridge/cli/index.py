@@ -8,7 +8,6 @@ from thicket.cli import options as model
 from thicket.cli.console import progress, tell
 from thicket.limits import PASSAGE_CHARACTERS
 
-from ..settings import WrittenFields
 from . import options
 
 if TYPE_CHECKING:
@@ -19,6 +18,7 @@ def index(
     solr: Annotated[str, options.URL],
     collection: Annotated[str, options.option("collection", "NAME", "The collection or core.")],
     field: Annotated[list[str], options.FIELDS],
+    companion: options.Companion = None,
     solr_timeout: options.Timeout = 300,
     analysis_field: options.Analysis = None,
     context_field: options.Context = None,
@@ -30,47 +30,33 @@ def index(
     encoder: model.Encoder = shared.DEFAULT_ENCODER,
     device: model.Device = "cpu",
 ) -> None:
-    """Analyse a collection ahead of time, by default without changing Solr. Run it again to resume."""
+    """Analyse a collection ahead of time, without changing it. Run it again to resume or to catch up."""
     from thicket.analysis import Analyser
     from thicket.analysis.pipeline import Pipeline
 
     from ..client import Solr
     from ..indexing.indexer import Indexer
-    from ..indexing.schema import Schema
-    from ..queries import check_names
+    from ..indexing.source import Source
 
-    fields, written = options.names(field), WrittenFields(analysis_field, context_field, connected_field)
-    options.checked_fields(fields, written)
-    check_names("collection", [collection])
+    fields = options.names(field)
+    options.check_solr_names(fields, [collection], companion)
     client = Solr(solr, timeout=solr_timeout)
-    schema = Schema(client, collection)
-    schema.check_readable(list(fields))
-    if written.names:
-        schema.check_updatable(written)
+    source = Source(client, collection, fields)
     analyser = Analyser(Pipeline(parser=parser, encoder=encoder, device=device), store)
-    with bulk.chosen_executor(scheduler, workers) as (executor, count):
-        indexer = Indexer(client, collection, fields, written, analyser, executor=executor, workers=count)
-        total = indexer.count()
-        if not written.analysis:
-            with progress("Analysing documents", total) as advance:
-                indexer.fill_store(advance)
-        if written.names:
-            analyser.pipeline.load()  # A model that fails must stop us before the schema changes.
-            tell(
-                f"Writing {', '.join(written.names)} into {collection}, by atomic updates and a commit. The "
-                "sidecar blanks what is written, but clients that ask Solr directly for fl=* will get it."
-            )
-            schema.add(written)
-            with progress("Writing fields", total) as advance:
-                indexer.fill_fields(advance)
-    place = f"the field {written.analysis}" if written.analysis else str(analyser.store.path.parent)
-    _report(indexer.tally, written, place)
+    with (
+        bulk.chosen_executor(scheduler, workers) as (executor, count),
+        progress("Analysing documents", source.count()) as advance,
+    ):
+        indexer = Indexer(client, source, analyser, executor=executor, workers=count)
+        if companion:
+            indexer.fill_companion(companion, advance)
+        else:
+            indexer.fill_store(advance)
+    _report(indexer.tally, f"the companion {companion}" if companion else str(analyser.store.path.parent))
 
 
-def _report(tally: "Tally", written: WrittenFields, place: str) -> None:
-    done = f"{tally.analysed:,} newly analysed" + (
-        f", {tally.written:,} updated in Solr" if written.names else ""
-    )
+def _report(tally: "Tally", place: str) -> None:
+    done = f"{tally.analysed:,} newly analysed" + (f", {tally.dropped:,} dropped" if tally.dropped else "")
     tell(f"Indexed {tally.documents - len(tally.oversized):,} documents in {place} ({done}).")
     if tally.empty:
         tell(f"{tally.empty:,} of them have no text in those fields.")
@@ -79,8 +65,3 @@ def _report(tally: "Tally", written: WrittenFields, place: str) -> None:
             f"Left out {len(tally.oversized):,} of over {PASSAGE_CHARACTERS:,} characters, such as "
             f"{tally.oversized[0]!r}. They will keep the rank that Solr gives them."
         )
-    if tally.changed:
-        tell(f"{tally.changed:,} were being changed by someone else and were left alone. Run this again.")
-    if written.names:
-        kinds = {"analysis": written.analysis, **written.parts}
-        tell("Serve with " + " ".join(f"--{kind}-field {name}" for kind, name in kinds.items() if name))

@@ -10,7 +10,7 @@ from thicket.cli import options as model
 from thicket.cli.console import tell
 from thicket.errors import InputError
 
-from ..settings import MAX_DEPTH, Settings, WrittenFields
+from ..settings import MAX_DEPTH, Settings
 from . import options
 from .options import names, option
 
@@ -25,6 +25,10 @@ Handlers = Annotated[
 ]
 Allowed = Annotated[
     list[str] | None, option("allow-parameter", "NAME", "Let through a refused parameter, such as shards.")
+]
+Plugins = Annotated[
+    list[str] | None,
+    option("allow-plugin", "NAME", "Let through a query parser or transformer, such as ltr."),
 ]
 Key = Annotated[str | None, option("unique-key", "NAME", "The unique key, if the schema cannot be read.")]
 Depth = Annotated[int, option("depth", "N", "How many of Solr's hits to re-rank.", min=1, max=MAX_DEPTH)]
@@ -67,6 +71,8 @@ def serve(
     collection: Collections = None,
     handler: Handlers = None,
     allow_parameter: Allowed = None,
+    allow_plugin: Plugins = None,
+    companion: options.Companion = None,
     unique_key: Key = None,
     depth: Depth = Settings.depth,
     solr_timeout: options.Timeout = Settings.solr_timeout,
@@ -102,8 +108,9 @@ def serve(
         collections=names(collection),
         handlers=tuple(name.strip("/") for name in names(handler)) or Settings.handlers,
         allowed_parameters=names(allow_parameter),
+        allowed_plugins=names(allow_plugin),
         unique_key=unique_key,
-        written=WrittenFields(analysis_field, context_field, connected_field),
+        companion=companion,
         depth=depth,
         deadline=deadline,
         patience=patience,
@@ -137,11 +144,10 @@ def _checked_solr(settings: Settings) -> str | None:
     from ..queries import check_names
 
     if not settings.solr:
-        if settings.fields or settings.collections or settings.written.names:
+        if settings.fields or settings.collections or settings.companion:
             raise InputError("Fields and collections need --solr. Give Solr's base URL too.")
         return None
-    options.checked_fields(settings.fields, settings.written)
-    check_names("collection", settings.collections)
+    options.check_solr_names(settings.fields, settings.collections, settings.companion)
     check_names("field", filter(None, [settings.unique_key]))
     if odd := [name for name in settings.handlers if not _HANDLER.fullmatch(name)]:
         raise InputError(f"{odd[0]!r} is not a handler's name. Give one such as select.")

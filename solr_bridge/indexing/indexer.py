@@ -1,8 +1,8 @@
-"""Analyse a collection ahead of time, into the local store or into fields of the collection itself."""
+"""Analyse a collection ahead of time, into the local store or into a companion collection."""
 
 from base64 import b64encode
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -13,15 +13,16 @@ from thicket.graph import Thicket
 from thicket.limits import PASSAGE_CHARACTERS
 
 from ..client import Solr
-from ..contexts import part_texts
-from ..documents import Document, passage, stored_bytes, values
-from ..errors import SolrError
-from ..settings import WrittenFields
+from ..companion import Companion, digest
+from ..contexts import part_values
+from ..documents import Document
+from ..queries import one_of
+from . import creation
+from .source import Source, pages
 
-_PAGE = 200
-_UPDATES = 50
-_COMMIT_MILLISECONDS = "60000"
-_EVERYTHING = [("q", "*:*"), ("defType", "lucene"), ("shards.tolerant", "false")]
+_ENTRIES_AT_ONCE = 50
+
+Advance = Callable[[int], None]
 
 
 @dataclass
@@ -29,9 +30,13 @@ class Tally:
     documents: int = 0
     empty: int = 0
     analysed: int = 0
-    written: int = 0
-    changed: int = 0  # By someone else, each time that we tried to write.
+    dropped: int = 0
     oversized: list[str] = field(default_factory=list)
+
+
+def whole_text_vector(thicket: Thicket) -> list[int]:
+    """Empty without an encoder."""
+    return thicket.tables.vector.tolist()
 
 
 class Indexer:
@@ -40,9 +45,7 @@ class Indexer:
     def __init__(
         self,
         solr: Solr,
-        collection: str,
-        fields: Sequence[str],
-        written: WrittenFields,
+        source: Source,
         analyser: Analyser,
         *,
         executor: Executor | None = None,
@@ -50,116 +53,106 @@ class Indexer:
     ) -> None:
         self.tally = Tally()
         self._solr = solr
-        self._collection = collection
-        self._fields = fields
-        self._written = written
+        self._source = source
         self._analyser = analyser
         self._bulk: dict[str, Any] = {"executor": executor, "workers": workers}
-        self._key = solr.unique_key(collection)
-        self._batch: list[Document] = []
-        self._touched = False
 
-    def count(self) -> int:
-        reply = self._solr.search(f"{self._collection}/select", [*_EVERYTHING, ("rows", "0")])
-        return reply["response"]["numFound"]
+    def fill_store(self, advance: Advance) -> None:
+        texts = (text for page in self._scan(advance) for text in page.values())
+        owner = f"{self._solr.url}/{self._source.name}"
+        self.tally.analysed += self._analyser.index(
+            texts, owner=owner, progress=advance, removed=self._dropped, **self._bulk
+        )
 
-    def fill_store(self, advance: Callable[[int], None]) -> None:
-        texts = (text for _, text in self._scan([], advance))
-        self.tally.analysed += self._analyser.index(texts, progress=advance, **self._bulk)
+    def fill_companion(self, name: str, advance: Advance) -> None:
+        companion, source = Companion(self._solr, name), self._source.name
+        self._prepare(name)
+        self._update(companion, {"commit": {}})  # What a killed run wrote need not be written again.
+        self._write_changed(companion, advance)
+        self._drop_gone(companion)
+        self._update(companion, {"add": {"doc": {"id": digest(source), "complete": source}}, "commit": {}})
 
-    def fill_fields(self, advance: Callable[[int], None]) -> None:
-        """Check the schema first: see `Schema.check_updatable`."""
-        waiting: deque[Document] = deque()
+    def _prepare(self, name: str) -> None:
+        found = creation.exists(self._solr, name)
+        # This also makes a model that fails stop us before anything is created.
+        size = len(whole_text_vector(self._analyser.pipeline.analyse(["How long is a vector?"])[0]))
+        if not found:
+            creation.create(self._solr, name, self._source.name)
+        if size:
+            creation.add_vector_field(self._solr, name, size)
+
+    def _scan(self, advance: Advance) -> Iterator[dict[str, str]]:
+        for page in self._source.passages():
+            oversized = [key for key, text in page.items() if len(text) > PASSAGE_CHARACTERS]
+            self.tally.documents += len(page)
+            self.tally.empty += sum(not text for text in page.values())
+            self.tally.oversized += oversized
+            advance(len(oversized))
+            yield {key: text for key, text in page.items() if key not in oversized}
+
+    def _changed(self, companion: Companion, advance: Advance) -> Iterator[tuple[str, str]]:
+        for page in self._scan(advance):
+            found = companion.entries(one_of("id", [self._id(key) for key in page]), "key,digest", len(page))
+            digests = {entry["key"]: entry["digest"] for entry in found}
+            for key, text in page.items():
+                if digests.get(key) == digest(self._analyser.version, text):
+                    advance(1)
+                else:
+                    yield key, text
+
+    def _write_changed(self, companion: Companion, advance: Advance) -> None:
+        waiting: deque[str] = deque()
+        batch: list[Document] = []
+
+        def write(key: str, thicket: Thicket) -> None:
+            batch.append(self._entry(key, thicket))
+            advance(1)
+            if len(batch) >= _ENTRIES_AT_ONCE:
+                self._update(companion, batch)
+                batch.clear()
 
         def unknown() -> Iterator[str]:
-            for document, text in self._scan(["_version_", *self._written.names], advance):
-                if self._stored(document, text) is None and self._analyser.missing([text]):
-                    waiting.append(document)
+            for key, text in self._changed(companion, advance):
+                if self._analyser.missing([text]):
+                    waiting.append(key)
                     yield text
-                else:
-                    self._queue(document, self._analyser.analyse([text], keep=False)[0])
-                    advance(1)
+                else:  # The local store has it.
+                    write(key, self._analyser.analyse([text], keep=False)[0])
 
         with closing(analyse_stream(self._analyser.pipeline, unknown(), **self._bulk)) as thickets:
             for thicket in thickets:
-                self._queue(waiting.popleft(), thicket)
+                write(waiting.popleft(), thicket)
                 self.tally.analysed += 1
-                advance(1)
-        self._flush()
-        if self._touched:
-            self._solr.write(f"{self._collection}/update", {"commit": {}})
+        self._update(companion, batch)
 
-    def _scan(self, more: list[str], advance: Callable[[int], None]) -> Iterator[tuple[Document, str]]:
-        tally = self.tally
-        tally.documents, tally.empty, tally.oversized = 0, 0, []
-        field_list = ",".join([self._key, *self._fields, *more])
-        query = [*_EVERYTHING, ("fl", field_list), ("sort", f"{self._key} asc"), ("rows", str(_PAGE))]
-        cursor, last = "*", None
-        while cursor != last:
-            reply = self._solr.search(f"{self._collection}/select", [*query, ("cursorMark", cursor)])
-            cursor, last = reply["nextCursorMark"], cursor
-            for document in reply["response"]["docs"]:
-                text = passage(document, self._fields)
-                tally.documents += 1
-                tally.empty += not text
-                if len(text) > PASSAGE_CHARACTERS:
-                    tally.oversized.append(str(document[self._key]))
-                    advance(1)
-                else:
-                    yield document, text
+    def _drop_gone(self, companion: Companion) -> None:
+        """Asks the collection about each entry, so memory does not grow with the collection."""
+        query = [("q", one_of("source", [self._source.name])), ("fl", "key")]
+        oversized = set(self.tally.oversized)
+        for page in pages(companion.search, query, "id"):
+            keys = {entry["key"] for entry in page}
+            if gone := keys - (self._source.holding(keys) - oversized):
+                self._update(companion, {"delete": [self._id(key) for key in gone]})
+                self._dropped(len(gone))
 
-    def _stored(self, document: Document, text: str) -> Thicket | None:
-        """The analysis in the document's field, if it is sound, current and this text's."""
-        blob = stored_bytes(document, self._written.analysis) if self._written.analysis else None
-        return None if blob is None else self._analyser.adopt(text, blob)
+    def _dropped(self, count: int) -> None:
+        self.tally.dropped += count
 
-    def _update(self, document: Document, thicket: Thicket) -> Document | None:
-        """`_version_` makes Solr refuse it if the document has been changed or deleted since we read it."""
-        changes: dict[str, object] = {}
-        if self._written.analysis and self._stored(document, thicket.text) is None:
-            changes[self._written.analysis] = {"set": b64encode(self._analyser.export(thicket)).decode()}
-        for kind, name in self._written.parts.items():
-            if (texts := part_texts(thicket, kind)) != list(values(document, name)):
-                changes[name] = {"set": texts or None}
-        return (
-            {self._key: document[self._key], "_version_": document["_version_"], **changes}
-            if changes
-            else None
-        )
+    def _entry(self, key: str, thicket: Thicket) -> Document:
+        vector = whole_text_vector(thicket)
+        return {
+            "id": self._id(key),
+            "source": self._source.name,
+            "key": key,
+            "digest": digest(self._analyser.version, thicket.text),
+            "analysis": b64encode(self._analyser.export(thicket)).decode(),
+            **part_values(thicket),
+            # A vector of zeros has no cosine, and Solr refuses it.
+            **({creation.vector_field(len(vector)): vector} if any(vector) else {}),
+        }
 
-    def _queue(self, document: Document, thicket: Thicket) -> None:
-        if update := self._update(document, thicket):
-            self._batch.append(update)
-        if len(self._batch) >= _UPDATES:
-            self._flush()
+    def _id(self, key: str) -> str:
+        return digest(self._source.name, key)
 
-    def _flush(self) -> None:
-        batch, self._batch = self._batch, []
-        if batch and not self._sent(batch):  # A conflict stops a batch midway.
-            for update in batch:
-                self._try_again(update[self._key])
-
-    def _try_again(self, key: object) -> None:
-        """Real-time get sees what is not yet committed, such as the last writes of a run that was killed."""
-        field_list = ",".join([self._key, "_version_", *self._fields, *self._written.names])
-        query = {"id": str(key), "fl": field_list, "expandMacros": "false"}
-        document = self._solr.get(f"{self._collection}/get", query)["doc"]
-        if document is None or len(text := passage(document, self._fields)) > PASSAGE_CHARACTERS:
-            return
-        self._stored(document, text)  # Caches it, if it is there.
-        update = self._update(document, self._analyser.analyse([text], keep=False)[0])
-        if update is None:
-            self.tally.written += 1
-        elif not self._sent([update]):
-            self.tally.changed += 1
-
-    def _sent(self, updates: list[Document]) -> bool:
-        self._touched = True
-        try:
-            self._solr.write(f"{self._collection}/update", updates, {"commitWithin": _COMMIT_MILLISECONDS})
-        except SolrError as error:
-            if error.status != 409:
-                raise
-            return False
-        self.tally.written += len(updates)
-        return True
+    def _update(self, companion: Companion, body: object) -> None:
+        self._solr.write(f"{companion.name}/update", body)

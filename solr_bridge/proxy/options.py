@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..contexts import PARTS
 from ..errors import Refusal
 from ..queries import check_names, words
 from ..settings import MAX_DEPTH, Settings
@@ -12,7 +13,6 @@ from .search import Search
 
 _NAMES = ("off", "depth", "blend", "fields", "explain", "q", "order", "prefer", "require")
 _TRUE, _FALSE = ("true", "on", "yes", "1"), ("false", "off", "no", "0")
-_PARTS = ("context", "connected")
 _BY_SCORE = re.compile(r"\s*(?:score\s+desc\s*(?:,|$)|$)", re.IGNORECASE)
 # `title:solar`, local parameters and macros; but not "Note: this", "at 10:30", "std::map" or a URL.
 _SYNTAX = re.compile(r"(?<![\w.])[^\W\d][\w.]*+:[^\s:/]|\{!|\$\{")
@@ -64,13 +64,18 @@ def read_options(search: Search, settings: Settings) -> RequestOptions:
         explain=choice("explain", _TRUE + _FALSE) in _TRUE,
         question=given("q"),
         order=choice("order", ("thicket", "solr")),
-        prefer=choice("prefer", _PARTS),
-        require=choice("require", _PARTS),
+        prefer=choice("prefer", PARTS),
+        require=choice("require", PARTS),
     )
 
 
 def is_option(name: str) -> bool:
     return name.startswith("thicket.")
+
+
+def is_true(value: object) -> bool:
+    """Solr goes by how a value starts."""
+    return str(value).lower().startswith(_TRUE)
 
 
 def query_text(search: Search) -> str:
@@ -92,8 +97,6 @@ def bypass_reason(search: Search, options: RequestOptions) -> str | None:
     """Why this search goes to Solr as it is, if it does."""
     if options.off or options.order == "solr":
         return "off" if options.off else "pinned"
-    if not search.readable:
-        return "lenient-json"
     if reason := order_of_its_own(search.get):
         return reason
     start, rows = whole_number(search.get("start"), 0), whole_number(search.get("rows"), 1)
@@ -117,7 +120,7 @@ def order_of_its_own(get: Callable[[str], Any]) -> str | None:
         return "sort"
     if get("cursorMark"):
         return "cursor"
-    if str(get("group")).lower() in _TRUE:
+    if is_true(get("group")):
         return "grouping"
     return "own-rq" if get("rq") else None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,8 +13,7 @@ from ..client import Parameters
 from ..queries import impose_order
 from ..scoring import Scorer
 from .options import RequestOptions
-from .search import Search
-from .window import Window, Windows
+from .window import Window
 
 if TYPE_CHECKING:
     from thicket.result import Result
@@ -29,24 +29,22 @@ class Order(NamedTuple):
     """All that a later page needs."""
 
     parameters: Parameters
-    size: int
+    ids: list[str]
     oversized: int
-    partial: bool
+    limited: bool  # Whether a limit such as `timeAllowed` can cut a reply short.
 
 
 def reorder(
     scorer: Scorer,
-    windows: Windows,
-    search: Search,
     window: Window,
     question: str,
     options: RequestOptions,
     until: float,
+    stored: Callable[[list[str]], dict[str, bytes]] | None,
 ) -> list[Place]:
     """Best first. A document past the passage limit keeps the rank that Solr gave it."""
     hits = window.hits
     readable = [position for position, hit in enumerate(hits) if len(hit.text) <= PASSAGE_CHARACTERS]
-    stored = partial(windows.analyses, search, window) if windows.keeps_analyses else None
     thickets = scorer.thickets([hits[position].text for position in readable], until, stored)
 
     def rank() -> list[Place]:
@@ -59,7 +57,7 @@ def reorder(
         results = sorted(results, key=lambda result: -shares[result.index])
         return [Place(readable[result.index], result, shares[result.index]) for result in results]
 
-    places = scorer.run(rank, until)
+    places = scorer.run(rank, until, sum(len(hits[position].text) for position in readable))
     for position in sorted(set(range(len(hits))).difference(readable)):
         places.insert(position, Place(position, None))
     return places
@@ -69,19 +67,26 @@ def order_of(window: Window, places: list[Place], now: Parameters) -> Order:
     ids = [window.hits[place.position].id for place in places]
     scores = [place.result.score if place.result else 0.0 for place in places]
     parameters = impose_order(window.key, ids, scores, max(hit.score for hit in window.hits))
-    return Order(parameters + now, len(ids), sum(place.result is None for place in places), window.partial)
+    if window.tolerant:  # So that a shard that has gone down since is an error, in any format.
+        parameters.append(("shards.tolerant", "false"))
+    return Order(parameters + now, ids, sum(place.result is None for place in places), window.limited)
 
 
-def explained(window: Window, places: list[Place]) -> dict[str, Any]:
-    """By unique key, as Solr's highlighting is."""
-    return {
-        window.hits[position].id: {
-            "score": result.score,
-            "solr_rank": position + 1,
-            "solr_score": window.hits[position].score,
-            **({} if share is None else {"together": share}),
-            "explanation": result.explanation.to_dict(),
-        }
-        for position, result, share in places
-        if result
-    }
+def explained(
+    scorer: Scorer, window: Window, places: list[Place], ids: Sequence[str], until: float
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """By unique key, as Solr's highlighting is. Each is a job of its own, so other searches can pass."""
+    place_of = {window.hits[place.position].id: place for place in places}
+    for position, result, share in (place_of[id_] for id_ in ids if id_ in place_of):
+        if result:
+            hit = window.hits[position]
+            ranks = {"score": result.score, "solr_rank": position + 1, "solr_score": hit.score}
+            explanation = scorer.run(partial(_explanation, result), until, len(hit.text))
+            yield (
+                hit.id,
+                {**ranks, **({} if share is None else {"together": share}), "explanation": explanation},
+            )
+
+
+def _explanation(result: Result) -> dict[str, Any]:
+    return result.explanation.to_dict()

@@ -3,168 +3,198 @@
 Whatever goes wrong on our side, the client gets Solr's own answer.
 """
 
-import logging
-import threading
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-import requests
-from cachetools import TTLCache
+from thicket.graph import Thicket
+from thicket.limits import QUESTION_CHARACTERS, check_question
 
-from thicket.errors import ThicketError
-from thicket.limits import QUESTION_CHARACTERS
-
-from ..client import Solr
+from ..client import Parameters, Reply, Solr
+from ..companion import Companion
 from ..errors import Refusal, SolrError, Unranked
 from ..metrics import Metrics
+from ..queries import NOTHING, json_filter
 from ..scoring import Scorer
 from ..settings import Settings
+from .facts import Facts, fingerprint
+from .guard import check_search
 from .options import RequestOptions, bypass_reason, is_option, query_text, read_options, whole_number
-from .orders import Order, explained, order_of, reorder
+from .orders import Order, Place, explained, order_of, reorder
+from .paging import FirstPages
+from .reading import resolved
+from .report import Report, failure_of, fault_in
 from .rewriting import Rewriter
 from .search import Search
-from .window import Windows, fingerprint, ranking_part
+from .together import Together
+from .window import Window, Windows, ranking_part
 
-_ORDER_SECONDS = 300
-_ORDER_BYTES = 20_000_000
+_OUR_SHARE = 1 / 3  # Of the time with Solr. The rest is kept for the client's own request.
 # Reasons found only by asking Solr, for which its order is the right one and not a stand-in.
-_BYPASSES = ("sort", "cursor", "grouping", "own-rq", "invariants", "no-hits")
-_log = logging.getLogger(__name__)
+_BYPASSES = ("sort", "cursor", "grouping", "own-rq", "invariants", "no-hits", "limit")
 
 
 @dataclass
-class Report:
-    """What was done with a search."""
+class _Job:
+    """One search on its way through."""
 
-    outcome: str = "reranked"  # Or "bypassed", or "fallback".
-    order: str = "thicket"
-    details: dict[str, str | int] = field(default_factory=dict)
-    explanations: dict[str, Any] | None = None  # None unless they were asked for.
-
-    def give_way(self, outcome: str, reason: str) -> None:
-        self.outcome, self.order = outcome, "solr"
-        self.details = {"reason": reason, **{k: n for k, n in self.details.items() if k == "dropped-words"}}
-        if self.explanations:
-            self.explanations = {}
+    search: Search
+    options: RequestOptions
+    question: str
+    seconds: float  # How long it may wait for the model.
+    until: float
+    report: Report
+    order: Order | None = None
+    ranked: tuple[Window, list[Place]] | None = None  # None where the order is an earlier page's.
 
 
 class Proxy:
     def __init__(self, solr: Solr, scorer: Scorer, settings: Settings, metrics: Metrics) -> None:
-        self.windows = Windows(solr, settings)
-        self.rewriter = Rewriter(self.windows, scorer, settings)
+        self._facts = Facts(solr, settings.unique_key)
+        self.windows = Windows(solr, self._facts)
+        self.rewriter = Rewriter(self._facts)
+        self._together = Together(self._companion, self.windows, self._facts)
         self._solr = solr
         self._scorer = scorer
         self._settings = settings
         self._metrics = metrics
-        # The order of each search's last first page; None where that was Solr's.
-        self._orders: TTLCache[bytes, Order | None] = TTLCache(_ORDER_BYTES, _ORDER_SECONDS, getsizeof=_bytes)
-        self._lock = threading.Lock()
+        self._pages = FirstPages()
 
-    def answer(self, search: Search) -> tuple[requests.Response, Report]:
-        """Solr's reply, still unread."""
-        arrived, options = time.monotonic(), read_options(search, self._settings)
-        report = Report(explanations={} if options.explain else None)
+    def answer(self, search: Search) -> tuple[Reply, Report]:
+        """`search` is as the client sent it."""
+        arrived = time.monotonic()
+        search = resolved(search, self._facts.handler, self._settings.max_body)
+        check_search(search, self._settings)
+        options = read_options(search, self._settings)
+        seconds = self._settings.patience if options.order else self._settings.deadline
+        question, report = options.question or query_text(search), Report()
+        job = _Job(search.without(is_option), options, question, seconds, arrived + seconds, report)
         reason = bypass_reason(search, options)
-        question = options.question or query_text(search)
-        search = search.without(is_option)
         if options.question:
-            search, dropped = self.rewriter.with_question(search, question, options.fields)
+            job.search, dropped = self.rewriter.with_question(job.search, question, options.fields)
             report.details.update({"dropped-words": dropped} if dropped else {})
-        search = self.rewriter.with_contexts(search, options, question)
-        if reason:
-            report.give_way("bypassed", reason)
-            if reason == "beyond-window":  # Both orders end alike.
-                report.order = options.order or "solr"
-            response = self._render(search)
-        else:
-            response = self._reranked_or_not(search, options, question, arrived, report)
+        reply = self._require(job, options.require) if options.require else None
+        if reply is None:
+            self._prefer(job)
+            reply = self._bypassed(job, reason) if reason else self._reranked_or_not(job)
+        is_json = "json" in reply.headers.get("content-type", "") and reply.head.startswith(b"{")
+        if options.explain and reply.ok and is_json:
+            report.explanations = self._explanations(job, job.order) if job.order else {}
         self._metrics.searches.labels(report.outcome, report.details.get("reason", "")).inc()
-        return response, report
+        return reply, report
 
-    def _reranked_or_not(
-        self, search: Search, options: RequestOptions, question: str, arrived: float, report: Report
-    ) -> requests.Response:
-        ranking = options.depth, options.blend, options.fields, options.prefer
-        key = fingerprint(search, ranking_part(search).parameters, question, ranking)
-        first_page = not whole_number(search.get("start"), 0)
-        until = arrived + (self._settings.patience if options.order else self._settings.deadline)
+    def _require(self, job: _Job, kind: str) -> Reply | None:
+        """Adds the filter. Returns Solr's error if the request itself is at fault, such as its password."""
+        if not self._settings.companion:
+            raise Refusal(
+                "thicket.require needs a companion. Give --companion to thicket-solr index and serve."
+            )
+        asked = self._analysed(job.question, time.monotonic() + self._settings.patience)
         try:
-            order = None if first_page else self._earlier_order(key, options)
-            if order is None or options.explain:
-                order = self._new_order(search, options, question, until, report)
-                self._remember(key, order)
-            return self._render_in(order, search, report)
+            job.search = self._together.required(job.search, asked, kind)
+        except SolrError:
+            reply = self._render(job.search.plus([json_filter(NOTHING)]))
+            if reply.ok:
+                reply.close()
+                raise
+            job.report.give_way("fallback", "solr-error")
+            return reply
+        return None
+
+    def _prefer(self, job: _Job) -> None:
+        """The window is ordered by `thicket.prefer` even without the boost."""
+        kind = job.options.prefer
+        if kind and self._settings.companion and len(job.question) <= QUESTION_CHARACTERS:
+            try:
+                with job.search.wait.within(_OUR_SHARE):
+                    job.search = self._together.preferred(
+                        job.search, self._analysed(job.question, job.until), kind
+                    )
+            except Exception as error:
+                job.report.details["unboosted"] = failure_of(error).reason
+
+    def _bypassed(self, job: _Job, reason: str) -> Reply:
+        job.report.give_way("bypassed", reason)
+        if reason == "beyond-window":  # Both orders end alike.
+            job.report.order = job.options.order or "solr"
+        return self._render(job.search)
+
+    def _analysed(self, question: str, until: float) -> Thicket:
+        check_question(question)
+        return self._scorer.run(lambda: self._scorer.reranker.analyse(question), until)
+
+    def _companion(self, search: Search) -> Companion:
+        return Companion(self._solr, str(self._settings.companion), search.headers, search.wait)
+
+    def _reranked_or_not(self, job: _Job) -> Reply:
+        search, options, report = job.search, job.options, job.report
+        ranking = options.depth, options.blend, options.fields, options.prefer
+        key = fingerprint(search, ranking_part(search).parameters, job.question, ranking)
+        first_page = not whole_number(search.get("start"), 0)
+        try:
+            order = None if first_page else self._pages.order(key, pinned=bool(options.order))
+            if order is None:
+                # Date arithmetic must give both passes, and the later pages, the same documents.
+                now = [] if search.get("NOW") else [("NOW", str(time.time_ns() // 1_000_000))]
+                job.ranked = self._rank(job, now, job.until)
+                order = order_of(*job.ranked, now)
+                self._pages.remember(key, order)
+            return self._render_in(order, job)
         except Exception as error:
-            failure = _failure(error)
+            failure = failure_of(error)
         report.give_way("bypassed" if failure.reason in _BYPASSES else "fallback", failure.reason)
         if first_page and report.outcome == "fallback" and not options.order:
-            self._remember(key, None)
-        response = self._render(search)
-        if options.order and report.outcome == "fallback" and response.ok:
-            response.close()
+            self._pages.remember(key, None)
+        reply = self._render(search)
+        if options.order and report.outcome == "fallback" and reply.ok:
+            reply.close()
             raise Refusal(f"The pinned order cannot be served. {failure}", 503)
-        return response
+        return reply
 
-    def _earlier_order(self, key: bytes, options: RequestOptions) -> Order | None:
-        with self._lock:
-            order = self._orders.get(key, False)
-        if order is None and not options.order:
-            raise Unranked("first-page", "The first page was in Solr's order.")
-        return order if isinstance(order, Order) else None
-
-    def _remember(self, key: bytes, order: Order | None) -> None:
-        with self._lock:
-            self._orders.pop(key, None)
-            if order is None or (not order.partial and _bytes(order) <= _ORDER_BYTES):
-                self._orders[key] = order
-
-    def _new_order(
-        self, search: Search, options: RequestOptions, question: str, until: float, report: Report
-    ) -> Order:
-        if len(question) > QUESTION_CHARACTERS:
+    def _rank(self, job: _Job, now: Parameters, until: float) -> tuple[Window, list[Place]]:
+        search, options = job.search, job.options
+        if len(job.question) > QUESTION_CHARACTERS:
             raise Unranked("long-question", f"A question may have {QUESTION_CHARACTERS:,} characters.")
-        # Date arithmetic must give both passes, and the later pages, the same documents.
-        now = [] if search.get("NOW") else [("NOW", str(time.time_ns() // 1_000_000))]
-        with self._metrics.seconds.labels("window").time():
-            window = self.windows.top(search.plus(now), options.fields, options.depth)
-        if not window.hits:
-            raise Unranked("no-hits", "Solr found nothing.")
-        places = reorder(self._scorer, self.windows, search, window, question, options, until)
-        if options.explain:
-            start = whole_number(search.get("start"), 0) or 0
-            rows = search.get("rows") or next(iter(self.rewriter.values(search, "rows")), 10)
-            page = places[start : start + int(rows)]
-            report.explanations = self._scorer.run(lambda: explained(window, page), until)
-        return order_of(window, places, now)
+        with search.wait.within(1 if options.order else _OUR_SHARE):
+            with self._metrics.seconds.labels("window").time():
+                window = self.windows.top(search.plus(now), options.fields, options.depth)
+            if not window.hits:
+                raise Unranked("no-hits", "Solr found nothing.")
+            stored = partial(self._stored, search) if self._settings.companion else None
+            return window, reorder(self._scorer, window, job.question, options, until, stored)
 
-    def _render_in(self, order: Order, search: Search, report: Report) -> requests.Response:
-        response = self._render(search.overriding(order.parameters))
-        if not response.ok:  # The plain request will show whether the fault is ours, the client's or Solr's.
-            response.close()
-            raise SolrError(f"Solr answered {response.status_code} to the new order.", response.status_code)
-        report.details.update(
-            {"window": order.size} | ({"oversized": order.oversized} if order.oversized else {})
-        )
-        return response
+    def _stored(self, search: Search, texts: list[str]) -> dict[str, bytes]:
+        return self._companion(search).analyses(self._scorer.reranker.analyser.version, texts)
 
-    def _render(self, search: Search) -> requests.Response:
+    def _render_in(self, order: Order, job: _Job) -> Reply:
+        reply = self._render(job.search.overriding(order.parameters))
+        if failure := fault_in(reply, order):
+            reply.close()
+            raise failure
+        job.order = order
+        job.report.details["window"] = len(order.ids)
+        job.report.details.update({"oversized": order.oversized} if order.oversized else {})
+        return reply
+
+    def _render(self, search: Search) -> Reply:
         search = self.rewriter.blanking(search)
         with self._metrics.seconds.labels("render").time():
-            return self._solr.post(search.path, search.parameters, search.headers, stream=True)
+            return self._solr.relay(search.path, search.parameters, search.headers, search.wait)
 
-
-def _failure(error: Exception) -> Unranked:
-    if isinstance(error, Unranked):
-        return error
-    if isinstance(error, SolrError):
-        return Unranked("solr-error", str(error))
-    if isinstance(error, ThicketError):
-        _log.error("Serving Solr's order. %s", error)
-        return Unranked("error", str(error))
-    _log.error("Serving Solr's order after an unexpected error.", exc_info=error)
-    return Unranked("error", "The server's log has the cause.")
-
-
-def _bytes(order: Order | None) -> int:
-    return 500 + (sum(len(value) for _, value in order.parameters) if order else 0)
+    def _explanations(self, job: _Job, order: Order) -> dict[str, Any]:
+        """The order is settled. They get time of their own, and those that are ready by then go out."""
+        search, until, results = job.search, time.monotonic() + job.seconds, dict[str, Any]()
+        try:
+            start = whole_number(search.get("start"), 0) or 0
+            rows = int(search.get("rows") or next(iter(self._facts.values(search, "rows")), "10"))
+            page, now = (
+                order.ids[start : start + rows],
+                [pair for pair in order.parameters if pair[0] == "NOW"],
+            )
+            window, places = job.ranked or self._rank(job, now, until)
+            for id_, result in explained(self._scorer, window, places, page, until):
+                results[id_] = result
+        except Exception as error:
+            job.report.details["unexplained"] = failure_of(error).reason
+        return results

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import pytest
 import requests
+from typer.testing import CliRunner
 
+from solr_bridge.cli import app
 from thicket import Reranker
 
-from .servers import FAQ, SolrServer, sidecar
+from .servers import FAQ, SolrServer, new_name, sidecar
 
 QUESTION = (
     "I waited at home all morning for the repair and the contractor never came to my flat. "
@@ -33,6 +35,10 @@ HANDLERS = {
     "number_first": {"invariants": {"sort": "n_i asc"}},
     "tenant": {"appends": {"fq": "topic_s:rent"}},
     "titles": {"defaults": {"qf": "title", "mm": "100%", "fl": "id,title", "rows": "3", "pf2": "title"}},
+    "usually_rent": {"defaults": {"fq": "topic_s:rent"}},
+    "only_rent": {"invariants": {"fq": "topic_s:rent"}},
+    "templated": {"defaults": {"topic": "rent", "fq": "topic_s:${topic}"}},
+    **{parser: {"invariants": {"defType": parser}} for parser in ("edismax", "dismax")},
 }
 
 
@@ -86,6 +92,20 @@ def metric(address, line):
     return float(samples.get(line, 0))
 
 
+def analyses(site):
+    """Where the sidecar has found its candidates' analyses so far."""
+    states = ("hit", "field", "stale", "missing")
+    counts = {state: metric(site.address, f'thicket_analyses_total{{state="{state}"}}') for state in states}
+    return {state: count for state, count in counts.items() if count}
+
+
+def index(solr, collection, *more, env=None):
+    """What `thicket-solr index` prints."""
+    source = ["--solr", solr.url, "--collection", collection, "--field", "title", "--field", "text"]
+    arguments = ["index", *source, "--encoder", "none", "--workers", "1", *map(str, more)]
+    return " ".join(CliRunner().invoke(app, arguments, env=env, catch_exceptions=False).output.split())
+
+
 def _server(mode, tmp_path_factory):
     running = os.environ.get(f"THICKET_TEST_SOLR_{mode.upper()}")  # Saves the start while developing.
     server = SolrServer(mode, tmp_path_factory.mktemp(mode), running)
@@ -117,12 +137,25 @@ def solr(request):
     return request.getfixturevalue(request.param)
 
 
+@pytest.fixture(scope="package")
+def scratch(solr):
+    """A collection that any test may empty and fill."""
+    return solr.create([])
+
+
+@pytest.fixture(scope="package")
+def companion(solr):
+    """It holds the FAQ, and whatever the tests index beside it."""
+    index(solr, solr.faq, "--companion", name := new_name())
+    return name
+
+
 @pytest.fixture
 def new_site(reranker):
     """Starts sidecars with other settings, and stops them after the test."""
     running = []
 
-    def start(solr, collection=None, reranker=reranker, **settings):
+    def start(solr, /, collection=None, reranker=reranker, **settings):
         server = sidecar(reranker, **{"solr": solr.url, "fields": FIELDS, "depth": DEPTH, **settings})
         running.append(server)
         return Site(solr, collection or solr.faq, server.__enter__(), reranker)

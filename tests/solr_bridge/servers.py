@@ -40,6 +40,10 @@ def wait_until(condition, seconds=180):
     raise AssertionError(f"Still waiting after {seconds} s.")
 
 
+def new_name():
+    return f"c{uuid.uuid4().hex[:8]}"
+
+
 def _free_port():
     """Solr also takes the ports 1,000 below and above."""
     while True:
@@ -84,12 +88,18 @@ class SolrServer:
         assert response.ok, response.text
         return response.json()
 
-    def create(self, documents, schema=None, edit=None, nodes=()):
+    def create(self, documents, schema=None, edit=None, nodes=(), **shape):
         """A new collection with a `title` and a `text` field. `edit` may change a core's configuration."""
-        name = f"c{uuid.uuid4().hex[:8]}"
+        name = new_name()
         if self.mode == "cloud":
             places = ",".join([self.node, *nodes])
-            self.ask("admin/collections", action="CREATE", name=name, numShards=2, createNodeSet=places)
+            self.ask(
+                "admin/collections",
+                action="CREATE",
+                name=name,
+                createNodeSet=places,
+                **{"numShards": 2} | shape,
+            )
         else:
             home = Path(self.ask("admin/info/system")["solr_home"])
             shutil.copytree(home / "configsets/_default", home / name)
@@ -110,7 +120,7 @@ class SolrServer:
         cores = [
             core
             for core in self.ask("admin/cores", indexInfo="false")["status"]
-            if core.startswith(collection)
+            if core.startswith(f"{collection}_shard")
         ]
         schemas = [self.ask(f"{core}/schema")["schema"] for core in cores]
         return all(schema == schemas[0] for schema in schemas)

@@ -4,15 +4,19 @@ import base64
 import hashlib
 import json
 import logging
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 import requests
 
 from solr_bridge import SolrError, SolrRetriever
+from solr_bridge.client import Solr
 from thicket import Reranker
+from thicket.explain import Explanation
 
-from .conftest import DEPTH, DOCUMENTS, FIELDS, QUESTION, ids, metric
+from .conftest import AWKWARD_IDS, DEPTH, DOCUMENTS, FIELDS, QUESTION, ids, index, metric
 from .servers import SolrServer, wait_until
 
 
@@ -87,6 +91,51 @@ def test_a_fault_in_the_model_gives_solrs_order(standalone, new_site, monkeypatc
     assert "hunter2" not in caplog.text
 
 
+@pytest.mark.parametrize("start", [0, 5])
+@pytest.mark.parametrize("reason", ["deadline", "error"])
+def test_explanations_never_cost_a_search_its_order(standalone, new_site, monkeypatch, reason, start):
+    site, gate, calls = new_site(standalone, deadline=3), threading.Event(), count()
+    expected, to_dict = site.expected()[start : start + 4], Explanation.to_dict
+    assert site.search().headers["X-Thicket-Order"] == "thicket"
+
+    def only_two(explanation):
+        if next(calls) == 2:
+            assert reason == "deadline" and gate.wait(60)
+        return to_dict(explanation)
+
+    monkeypatch.setattr(Explanation, "to_dict", only_two)
+    response = site.search(thicket_explain="true", start=start, rows=4)
+    gate.set()
+    assert response.headers["X-Thicket"] == f"reranked; window={DEPTH}; unexplained={reason}"
+    assert (ids(response), list(response.json()["thicket"]["results"])) == (expected, expected[:2])
+
+
+@pytest.mark.parametrize("wt", ["json", "xml", "javabin", "cbor", "smile", "python"])
+def test_time_that_runs_out_in_the_second_pass_is_not_called_reranked(site, monkeypatch, wt):
+    asked = {"wt": wt, "timeAllowed": 100_000, "partialResults": "true", "note": '"partialResults":true'}
+    assert site.search(**asked).headers["X-Thicket-Order"] == "thicket"
+    relay = Solr.relay
+
+    def hurried(solr, path, parameters, *more):
+        return relay(
+            solr, path, [*([("timeAllowed", "0")] if "rq" in dict(parameters) else []), *parameters], *more
+        )
+
+    monkeypatch.setattr(Solr, "relay", hurried)
+    for wish in ("true", "false"):
+        response = site.search(
+            **asked | {"partialResults": wish}, fq=f"-id:*{wt}{wish}*"
+        )  # Not in Solr's cache.
+        assert response.headers["X-Thicket"] == "fallback; reason=partial"
+        assert b"rerank" not in response.content
+
+
+def test_time_that_runs_out_in_the_first_pass_or_cannot_be_seen_to(site):
+    assert site.search(timeAllowed=0, fq="-id:*x*").headers["X-Thicket"] == "fallback; reason=partial"
+    for headless in ({"wt": "csv"}, {"omitHeader": "true"}):
+        assert site.search(timeAllowed=100_000, **headless).headers["X-Thicket"] == "bypassed; reason=limit"
+
+
 def test_a_model_that_cannot_load_is_alive_but_not_ready(standalone, new_site, tmp_path):
     site = new_site(standalone, reranker=Reranker(encoder=tmp_path))
     wait_until(lambda: tmp_path.name in requests.get(f"{site.address}/ready").json()["status"])
@@ -108,6 +157,8 @@ def test_a_shard_that_is_down(cloud, new_site):
     collection = cloud.create(DOCUMENTS)
     site = new_site(cloud, collection, collections=(collection,))
     wait_until(lambda: requests.get(f"{site.address}/ready").ok)
+    tolerant = {"shards_tolerant": "true", "omitHeader": "true"}
+    assert site.search(**tolerant).headers["X-Thicket-Order"] == "thicket"
     cloud.ask(
         "admin/collections",
         action="DELETEREPLICA",
@@ -118,10 +169,16 @@ def test_a_shard_that_is_down(cloud, new_site):
     wait_until(lambda: site.direct().status_code == 503)
     assert site.search().status_code == 503
     assert requests.get(f"{site.address}/ready").status_code == 503
-    tolerant = {"shards_tolerant": "true", "omitHeader": "true"}
-    assert ids(site.search(**tolerant)) == site.expected(**tolerant)[:10]
-    site.search(start=10, **tolerant)
-    assert metric(site.address, 'thicket_stage_seconds_count{stage="window"}') == 3, "Not from the cache."
+    with pytest.raises(SolrError, match="503"):  # Half of a collection must not pass for all of it.
+        index(cloud, collection)
+    assert site.search(**tolerant, start=5).headers["X-Thicket"] == "fallback; reason=solr-error", (
+        "The second pass."
+    )
+    first = site.search(**tolerant)
+    assert (first.headers["X-Thicket"], ids(first)) == (
+        "fallback; reason=partial",
+        ids(site.direct(**tolerant)),
+    )
 
 
 def _replica(cloud, collection):
@@ -188,6 +245,18 @@ def test_credentials_are_forwarded_never_logged_and_never_shared(secured, new_si
     asked = {"question": QUESTION, "collection": site.collection}
     assert requests.post(f"{site.address}/playground/compare", json=asked).status_code == 401
     assert requests.post(f"{site.address}/playground/compare", json=asked, headers=_basic("ann")).ok
+
+
+def test_the_companion_is_read_with_our_account_and_the_collection_with_the_clients(secured, new_site):
+    root = secured.url.replace("//", "//root:root-password@")
+    index(secured, secured.faq, "--companion", "notes", env={"THICKET_SOLR_AUTH": "root:root-password"})
+    asked = {"q": None, "thicket_q": "repair a flat", "thicket_require": "context"}
+    for url in (root, secured.url):
+        site = new_site(secured, companion="notes", solr=url)
+        assert set(AWKWARD_IDS) <= set(ids(site.search(headers=_basic("ann"), **asked)))
+        for stranger in ({}, _basic("eve")):
+            refused = site.search(headers=stranger, **asked)
+            assert (refused.status_code, refused.headers["WWW-Authenticate"]) == (401, 'Basic realm="solr"')
 
 
 def test_the_retriever_takes_an_account_and_does_not_show_it(secured, monkeypatch):

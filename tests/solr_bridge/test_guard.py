@@ -2,14 +2,19 @@
 
 import http.client
 import json
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl
 
 import pytest
 import requests
 
+from solr_bridge import SolrError
+from solr_bridge.client import Solr, Wait
+from solr_bridge.queries import NOTHING
 from solr_bridge.web import admission
 
 from .servers import sidecar, wait_until
@@ -21,13 +26,31 @@ class Recorder(BaseHTTPRequestHandler):
         self.server.seen.append((self.path, parse_qsl(body, keep_blank_values=True), self.headers))
         if "slowly" in body:
             self.server.release.wait(60)
+        if "trickling" in body:
+            return self._trickle(b"HTTP/1.0 200 OK\r\n" + (b"\r\n{" if "trickling-body" in body else b"A:"))
         self.send_response(200)
         self.send_header("Set-Cookie", "session=first-client")
         self.end_headers()
         self.wfile.write(b"{}")
 
+    def handle(self):
+        with suppress(ConnectionError):  # The sidecar has stopped waiting.
+            super().handle()
+
+    def _trickle(self, start):
+        self.wfile.write(start)
+        for _ in range(1200):
+            if self.server.release.wait(0.05):
+                break
+            self.wfile.write(b" ")
+
     def log_message(self, *_):
         pass
+
+
+def searches(seen):
+    """Without the sidecar's own question for the handler's settings."""
+    return [request for request in seen if ("q", NOTHING) not in request[1]]
 
 
 @pytest.fixture(scope="module")
@@ -98,8 +121,10 @@ def test_only_searches_of_allowed_collections_are_proxied(address, seen, path):
         "stream.file",
         "sub.collection",
         "sub.shards",
-        "${name}",
-        "sh${x:}ards",
+        "sub.json",
+        "sub.json.params.collection",
+        "fromIndex",
+        "useParams",
     ],
 )
 def test_routing_parameters_are_refused_wherever_they_appear(address, upstream, seen, name):
@@ -115,6 +140,7 @@ def test_routing_parameters_are_refused_wherever_they_appear(address, upstream, 
     responses = [
         requests.get(url, {name: value}),
         requests.post(url, {name: value}),
+        requests.get(url, {"json.queries": json.dumps({name: value})}),
         requests.get(url, {"json.params": json.dumps({name: value})}),
         requests.get(url, {f"json.params.{name}": value}),
         *(requests.get(url, {"json": body}) for body in bodies),
@@ -125,33 +151,93 @@ def test_routing_parameters_are_refused_wherever_they_appear(address, upstream, 
     assert not seen
 
 
-def test_a_join_to_another_collection_is_refused(address, seen):
-    url = f"{address}/solr/faq/select"
-    assert requests.get(url, {"fq": "{!join fromIndex=private from=id to=id}*:*"}).status_code == 403
-    assert requests.post(url, json={"query": {"join": {"fromIndex": "private"}}}).status_code == 403
-    assert not seen
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        {"fq": "{!join method=crossCollection fromIndex=faq from=id to=id}*:*"},
+        {"fq": "{!join fromIndex=help from=id to=id}*:*"},
+        {"fq": "{!xmlparser}<MatchAllDocsQuery/>"},
+        {"fq": "{!type=$parser}a", "parser": "custom"},
+        {"defType": "custom"},
+        {"hl.qparser": "custom"},
+        {"fl": "[custom]"},
+        {"fl": "[child fl=$list]"},
+        {"fl": "x:[subquery]", "x.custom": "1"},
+        {"fl": "x:[subquery]", "x.q": "{!query v=$row.a}"},
+        {"fl": "x:[subquery]", "x.q": "{!func}query($ row.a)"},
+        {"fl": "x:[subquery]", "x.q": "${row.a}", "expandMacros": "false"},
+        {"q": "${a}{b}", "a": "$"},
+        {"q": r"_query_:\{\!join a:b fromIndex=private\}"},
+        {"json": '{"sort": {"!join fromIndex": "private"}}'},
+        {"json": '{"query": {"join fromIndex=private": {}}}'},
+        {"json": '{"query": {"#a fromIndex=private": "b"}}'},
+        {"json": '{"query": {"param": "a type=join fromIndex=private"}}'},
+    ],
+)
+def test_what_is_not_known_to_stay_inside_is_refused(address, seen, parameters):
+    assert requests.post(f"{address}/solr/faq/select", parameters).status_code == 403
+    assert not searches(seen)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "status"),
+    [
+        ({"q": "${q}"}, 400),
+        ({"q": "${a0}", **{f"a{n}": f"${{a{n + 1}}}" * 9 for n in range(20)}}, 400),
+        ({"json": "[" * 10_000}, 400),
+        ({"json": "{query: 'open"}, 400),
+        ({"json": "{query}"}, 400),
+        ({"json": "3"}, 400),
+        ({"json..query": "a"}, 400),
+        ({"q": "{!a=" * 100_000}, 413),
+        ({"q": "\\" + "u005c" * 100_000}, 413),
+    ],
+)
+def test_a_request_that_cannot_be_read_with_bounded_work_is_refused(address, seen, parameters, status):
+    assert requests.post(f"{address}/solr/faq/select", parameters).status_code == status
+    assert not searches(seen)
 
 
 def test_harmless_lookalikes_pass_unchanged(address, seen):
     parameters = [
-        ("q", "collection"),
+        ("q", r"why does {!loading && x} in C:\new\users throw fromIndex = -1 at $row.id or [x] and ${1}"),
         ("fq", "qt:1"),
         ("fq", ""),
-        ("facet.field", "collection"),
+        ("fq", "{!tag=a}{!edismax}fromIndex=private"),
+        ("facet.field", "{!ex=a key=collection}collection"),
         ("f.collection.facet.limit", "3"),
-        ("json.facet.collection", "{type:terms,field:collection}"),
-        ("json", "{facet: {collection: {type: terms}}, params: {x: 'shards: é'}}"),
+        ("f.json.facet.limit", "3"),
+        ("json.facet.collection", '{"type": "terms", "field": "collection"}'),
         ("shards.tolerant", "true"),
+        ("qt", "/query"),
+        ("shards.qt", "select"),
     ]
     assert requests.get(f"{address}/solr/faq,help/select/", parameters).ok
     assert [request[:2] for request in seen] == [("/solr/faq,help/select", parameters)]
 
 
-def test_an_operator_can_allow_a_parameter(upstream, reranker, seen):
-    with sidecar(reranker, solr=upstream.url, fields=("text",), allowed_parameters=("distrib",)) as address:
-        assert requests.get(f"{address}/solr/faq/select?distrib=false").ok
-        assert requests.get(f"{address}/solr/faq/select?qt=/select").status_code == 403
-        assert requests.get(f"{address}/solr/admin/select").status_code == 403
+def test_an_operator_can_allow_more_but_never_the_companion(upstream, reranker, seen):
+    more = {"allowed_parameters": ("distrib", "fromIndex"), "allowed_plugins": ("ltr", "features")}
+    with sidecar(reranker, solr=upstream.url, fields=("text",), companion="notes", **more) as address:
+        url, join = f"{address}/solr/faq/select", "{{!join fromIndex={} from=id to=id}}*:*".format
+        assert requests.get(url, {"distrib": "false", "rq": "{!ltr}", "fl": "[features]", "fq": join("b")}).ok
+        for parameters in ({"qt": "/export"}, *({"fq": join(x)} for x in ("notes", "notes_shard1_x", "$a"))):
+            assert requests.get(url, parameters).status_code == 403
+        for collection in ("admin", "notes", "faq,notes", "notes_shard1_replica_n1"):
+            assert requests.get(f"{address}/solr/{collection}/select").status_code == 403
+        assert requests.get(f"{address}/solr/notes_of_mine/select").ok
+
+
+def test_a_ping_cannot_take_solr_out_of_service(upstream, reranker, seen):
+    with sidecar(reranker, solr=upstream.url, fields=("text",), handlers=("admin/ping",)) as address:
+        url = f"{address}/solr/faq/admin/ping?action="
+        assert [requests.get(url + action).status_code for action in ("status", "disable")] == [200, 403]
+
+
+def test_a_subquery_runs_only_in_a_served_handler(upstream, reranker, seen):
+    with sidecar(reranker, solr=upstream.url, fields=("text",), handlers=("tenant",)) as address:
+        url = f"{address}/solr/faq/tenant?fl=x:[subquery]&x.q=*:*"
+        assert [requests.get(url + more).status_code for more in ("", "&x.qt=/tenant")] == [403, 200]
 
 
 @pytest.mark.parametrize(
@@ -173,10 +259,21 @@ def test_a_client_has_its_own_credentials_or_none(upstream, reranker, seen):
     assert [headers["Cookie"] for _, _, headers in seen] == [None, None]
 
 
-def test_a_solr_that_hangs_is_a_504(upstream, reranker, seen):
-    with sidecar(reranker, solr=upstream.url, fields=("text",), solr_timeout=0.1) as address:
-        response = requests.get(f"{address}/solr/faq/select?q=slowly")
+@pytest.mark.parametrize("manner", ["slowly", "trickling-head", "trickling-body"])
+def test_all_passes_share_one_timeout_and_the_504_gives_the_true_time(upstream, reranker, seen, manner):
+    settings = {"solr": upstream.url, "fields": ("text",), "unique_key": "id", "solr_timeout": 1}
+    with sidecar(reranker, **settings) as address:
+        response = requests.get(f"{address}/solr/faq/select", {"q": f"a question answered {manner}"})
     assert (response.status_code, response.headers["X-Thicket"]) == (504, "failed")
+    assert len(seen) == 2, "Our own pass leaves time for the client's request."
+    assert (
+        1 <= float(re.search(r"in ([\d.]+) s", response.text)[1]) <= response.elapsed.total_seconds() + 0.05
+    )
+
+
+def test_a_call_gets_only_the_time_that_earlier_ones_have_left(upstream, seen):
+    with pytest.raises(SolrError, match=r"in 6\d\d\.\d s"):  # The server would answer after a minute.
+        Solr(upstream.url, timeout=600).search("faq/select", [("q", "slowly")], wait=Wait(599.8))
 
 
 def test_a_full_worker_answers_429_and_still_answers_its_probes(address, upstream, seen, monkeypatch):

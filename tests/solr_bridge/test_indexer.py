@@ -1,288 +1,274 @@
-"""`thicket-solr index` fills the local store or Solr's fields, and never loses an operator's data."""
+"""`thicket-solr index` fills the local store or a companion, and never changes the operator's collection."""
 
 import base64
-import subprocess
-from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
-from typer.testing import CliRunner
+import requests
 
-from solr_bridge.cli import app
-from solr_bridge.client import Solr
-from solr_bridge.indexing.indexer import Indexer
-from solr_bridge.settings import WrittenFields
+from solr_bridge.companion import HANDLER
+from solr_bridge.indexing import indexer
 from thicket import InputError, Reranker
 from thicket.limits import PASSAGE_CHARACTERS
+from thicket.settings import DEFAULT_ENCODER
 
-from .conftest import DEPTH, DOCUMENTS, FIELDS, ids, metric
-from .servers import COMMAND, ROOT, SolrServer, wait_until
+from .conftest import DEPTH, DOCUMENTS, analyses, ids, index
+from .servers import SolrServer, new_name
 
-TO_FIELD = ("--analysis-field", "analysis")
-PARTS = ("--context-field", "ctx", "--connected-field", "joined")
-
-
-@pytest.fixture(scope="module")
-def own_collection(solr):
-    return solr.create([])
+FEW = DOCUMENTS[-10:]
 
 
 @pytest.fixture
-def collection(solr, own_collection):
-    solr.empty(own_collection)
-    solr.add(own_collection, DOCUMENTS)
-    return own_collection
+def collection(solr, scratch):
+    solr.empty(scratch)
+    solr.add(scratch, FEW)
+    return scratch
 
 
-def arguments(solr, collection, *more):
-    source = ["--solr", solr.url, "--collection", collection, "--field", "title", "--field", "text"]
-    return ["index", *source, "--encoder", "none", "--workers", "1", *map(str, more)]
+def state(solr, collection):
+    """Every document with its `_version_`, and the schema."""
+    documents = solr.ask(f"{collection}/select", q="*:*", rows=10_000, sort="id asc")["response"]["docs"]
+    assert all(document["_version_"] for document in documents)
+    return documents, solr.ask(f"{collection}/schema")["schema"]
 
 
-def index(solr, collection, *more):
-    return CliRunner().invoke(app, arguments(solr, collection, *more), catch_exceptions=False).output
+def entries(solr, companion, source):
+    found = solr.ask(f"{companion}/{HANDLER}", q=f"source:{source}", rows=10_000)["response"]["docs"]
+    return {entry["key"]: entry for entry in found}
 
 
-def everything(solr, collection):
-    documents = solr.ask(f"{collection}/select", q="*:*", rows=10_000)["response"]["docs"]
-    return {document["id"]: document for document in documents}
-
-
-def operators_part(documents):
-    ours = ("analysis", "ctx", "joined", "_version_")
-    return {id_: {name: each[name] for name in each if name not in ours} for id_, each in documents.items()}
-
-
-def analyses(site):
-    states = ("hit", "field", "stale", "missing")
-    counts = {state: metric(site.address, f'thicket_analyses_total{{state="{state}"}}') for state in states}
-    return {state: count for state, count in counts.items() if count}
+def cold_site(new_site, solr, collection, companion):
+    return new_site(solr, collection, Reranker(encoder="none"), companion=companion)
 
 
 def test_the_default_changes_nothing_in_solr_and_warms_the_sidecar(solr, collection, new_site, tmp_path):
     solr.add(collection, [{"id": "huge", "text": "x " * PASSAGE_CHARACTERS}, {"id": "bare"}])
-    before = everything(solr, collection), solr.ask(f"{collection}/schema")["schema"]
+    before = state(solr, collection)
     told = index(solr, collection, "--store", tmp_path)
-    assert f"({len(DOCUMENTS) + 1} newly analysed)" in told
+    assert f"({len(FEW) + 1} newly analysed)" in told
     assert "'huge'" in told
     assert "1 of them have no text" in told
     assert "(0 newly analysed)" in index(solr, collection, "--store", tmp_path)
-    assert (everything(solr, collection), solr.ask(f"{collection}/schema")["schema"]) == before
+    assert state(solr, collection) == before
 
     site = new_site(solr, collection, Reranker(encoder="none", store=tmp_path))
     assert site.search().headers["X-Thicket-Order"] == "thicket"
-    assert analyses(site) == {"hit": DEPTH}
+    assert analyses(site).keys() == {"hit"}
 
 
-def test_sidecars_share_the_stored_field_and_blank_it(solr, collection, new_site):
-    before = everything(solr, collection)
-    assert "fl=*" in index(solr, collection, *TO_FIELD)
-    after = everything(solr, collection)
-    assert operators_part(after) == operators_part(before)
-    assert all(document["analysis"] for document in after.values())
-    assert "(0 newly analysed, 0 updated in Solr)" in index(solr, collection, *TO_FIELD)
-    assert everything(solr, collection) == after
+def test_the_store_drops_what_the_collection_no_longer_holds(solr, collection, tmp_path):
+    gone, changed, kept = (document["text"] for document in FEW[-3:])
+    index(solr, collection, "--store", tmp_path)
+    solr.ask(f"{collection}/update", {"delete": FEW[-3]["id"]})
+    solr.add(collection, [{"id": FEW[-2]["id"], "text": "It is new."}])
+    assert "(1 newly analysed, 2 dropped)" in index(solr, collection, "--store", tmp_path)
+    assert Reranker(encoder="none", store=tmp_path).analyser.missing([gone, changed, kept]) == [gone, changed]
 
-    site = new_site(solr, collection, Reranker(encoder="none"), written=WrittenFields("analysis"))
+
+def test_sidecars_share_the_companion(solr, companion, new_site):
+    before = state(solr, solr.faq), entries(solr, companion, solr.faq)
+    assert before[1].keys() == {document["id"] for document in DOCUMENTS}
+    assert "(0 newly analysed)" in index(solr, solr.faq, "--companion", companion)
+    assert (state(solr, solr.faq), entries(solr, companion, solr.faq)) == before
+    site = cold_site(new_site, solr, solr.faq, companion)
     assert ids(site.search()) == site.expected()[:10]
     assert analyses(site) == {"field": DEPTH}
+
+
+def test_an_update_chain_that_rewrites_documents_never_runs(standalone):
+    def rewriting(conf):
+        chain = """<updateRequestProcessorChain name="rewriting" default="true">
+            <processor class="solr.processor.SignatureUpdateProcessorFactory">
+              <str name="signatureField">signature_s</str><bool name="overwriteDupes">true</bool>
+              <str name="fields">text</str>
+            </processor>
+            <processor class="solr.TimestampUpdateProcessorFactory">
+              <str name="fieldName">at_dt</str>
+            </processor>
+            <processor class="solr.RunUpdateProcessorFactory"/>
+          </updateRequestProcessorChain></config>"""
+        config = conf / "solrconfig.xml"
+        text = config.read_text().replace("update.autoCreateFields:true", "update.autoCreateFields:false")
+        config.write_text(text.replace("</config>", chain))
+
+    documents = [{**document, "_text_": "unstored"} for document in FEW]
+    collection = standalone.create(documents, edit=rewriting)
+    before = state(standalone, collection)
+    index(standalone, collection, "--companion", new_name())
+    assert state(standalone, collection) == before
+    assert standalone.ask(f"{collection}/select", q="unstored")["response"]["numFound"] == len(FEW)
+
+
+def test_the_companion_follows_changes_and_deletions(solr, collection, companion):
+    index(solr, collection, "--companion", companion)
+    before, others = entries(solr, companion, collection), entries(solr, companion, solr.faq)
+    deleted, changed, grown, *kept = (document["id"] for document in reversed(FEW))
+    solr.ask(f"{collection}/update", {"delete": deleted})
+    texts = {changed: "It is new.", grown: "x " * PASSAGE_CHARACTERS, "added": "So is this."}
+    solr.add(collection, [{"id": id_, "text": text} for id_, text in texts.items()])
+    theirs = state(solr, collection)
+    assert "(2 newly analysed, 2 dropped)" in index(solr, collection, "--companion", companion)
+    after = entries(solr, companion, collection)
+    assert after.keys() == {changed, "added", *kept}
+    assert {id_ for id_ in after if after[id_] == before.get(id_)} == set(kept)
+    assert (state(solr, collection), entries(solr, companion, solr.faq)) == (theirs, others)
+
+
+def test_a_stale_or_damaged_analysis_is_recomputed(solr, collection, companion, new_site, reranker):
+    texts = {name: f"The contractor came to the {name} flat." for name in ("sound", "stale", "damaged")}
+    solr.empty(collection)
+    solr.add(collection, [{"id": id_, "text": text} for id_, text in texts.items()])
+    index(solr, collection, "--companion", companion)
+    entry = entries(solr, companion, collection)["damaged"]
+    blob = bytearray(base64.b64decode(entry["analysis"]))
+    blob[-9] ^= 1
+    solr.ask(f"{companion}/update", [{**entry, "analysis": base64.b64encode(blob).decode()}], commit="true")
+    solr.add(collection, [{"id": "stale", "text": "I lost a day of work."}])
+    site = cold_site(new_site, solr, collection, companion)
+    response = site.search()
+    assert analyses(site) == {"field": 1, "stale": 1, "missing": 1}
+    site.reranker = reranker
+    assert ids(response) == site.expected()
+
+
+def test_an_interrupted_run_resumes(solr, collection, companion, monkeypatch):
+    solr.add(collection, [{"id": each["id"], "text": f"Flat {n} is cold."} for n, each in enumerate(FEW)])
+    written, part_values = count(), indexer.part_values
+
+    def interrupting(thicket):
+        if next(written) == 6:
+            raise KeyboardInterrupt
+        return part_values(thicket)
+
+    monkeypatch.setattr(indexer, "_ENTRIES_AT_ONCE", 4)
+    monkeypatch.setattr(indexer, "part_values", interrupting)
+    assert "Indexed" not in index(solr, collection, "--companion", companion)
+    assert f"({len(FEW) - 4} newly analysed" in index(solr, collection, "--companion", companion)
+
+
+def test_a_passage_is_found_by_its_vector(solr, collection, companion):
+    index(solr, collection, "--companion", companion, "--encoder", DEFAULT_ENCODER)
+    vector = indexer.whole_text_vector(Reranker().analyse(f"{FEW[0]['title']}\n\n{FEW[0]['text']}"))
+    query = {"query": f"{{!knn f=vector_{len(vector)} topK=1}}{vector}", "limit": 1}
+    (nearest,) = solr.ask(f"{companion}/{HANDLER}", query)["response"]["docs"]
+    assert nearest["key"] == FEW[0]["id"]
+
+
+def test_an_alias_over_two_collections_one_with_a_router_field(cloud, new_site):
+    routed = cloud.create(
+        [{**each, "shelf_s": str(n)} for n, each in enumerate(FEW)], **{"router.field": "shelf_s"}
+    )
+    plain, alias, companion = cloud.create(DOCUMENTS[:10], numShards=1), new_name(), new_name()
+    cloud.ask("admin/collections", action="CREATEALIAS", name=alias, collections=f"{plain},{routed}")
+    before = state(cloud, plain), state(cloud, routed)
+    with pytest.raises(InputError, match="not a companion"):
+        index(cloud, plain, "--companion", alias)
+    assert "(20 newly analysed)" in index(cloud, alias, "--companion", companion)
+    assert (state(cloud, plain), state(cloud, routed)) == before
+    site = cold_site(new_site, cloud, alias, companion)
+    assert ids(site.search()) == site.expected()[:10]
+    assert analyses(site).keys() == {"field"}
+    assert FEW[-1]["id"] in ids(site.search(q="repair a flat", thicket_require="context"))
+
+    cloud.ask("admin/collections", action="CREATEALIAS", name=alias, collections=companion)
+    assert site.search(q="*:*").status_code == 404, "An alias does not lead to the companion."
+
+
+def test_no_sidecar_serves_a_companion(solr, companion, new_site):
+    for settings, status in [({"companion": companion}, 403), ({}, 404)]:
+        address = new_site(solr, **settings).address
+        for handler in ("select", "query"):
+            assert requests.get(f"{address}/solr/{companion}/{handler}?q=*:*").status_code == status
+
+
+def test_a_name_that_is_not_ours_is_refused(solr, collection):
+    before = state(solr, collection)
+    with pytest.raises(InputError, match="not a companion"):
+        index(solr, solr.faq, "--companion", collection)
+    assert state(solr, collection) == before
+
+
+def test_on_dask(standalone):
+    distributed = pytest.importorskip("distributed")
+    local = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "scheduler_kwargs": {"dashboard": False},
+    }
+    collection, companion = standalone.create(FEW), new_name()
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster:
+        told = index(
+            standalone, collection, "--companion", companion, "--scheduler", cluster.scheduler_address
+        )
+        assert cluster.scheduler.n_tasks
+    assert f"({len(FEW)} newly analysed)" in told
+    assert len(entries(standalone, companion, collection)) == len(FEW)
+
+
+@pytest.mark.parametrize(
+    ("more", "env", "cause"),
+    [
+        (["--analysis-field", "thicket"], {}, "--analysis-field is gone.*--companion"),
+        (["--context-field", "contexts"], {}, "--context-field is gone"),
+        ([], {"THICKET_SOLR_CONNECTED_FIELD": "parts"}, "--connected-field is gone"),
+        (["--field", "nowhere"], {}, "no field nowhere"),
+        (["--field", "_text_"], {}, "does not store"),
+        (["--companion", "../faq"], {}, "not a collection name"),
+    ],
+)
+def test_wrong_options_are_refused(standalone, more, env, cause):
+    with pytest.raises(InputError, match=cause):
+        index(standalone, standalone.faq, *more, env=env)
+
+
+def test_fields_of_the_first_release_stay_blank_until_they_are_dropped(solr, collection, companion, new_site):
+    kind, field = {"name": "thicket_analysis"}, {"name": "analysis"}
+    added = {
+        "add-field-type": {**kind, "class": "solr.BinaryField"},
+        "add-field": {**field, "type": kind["name"]},
+    }
+    solr.ask(f"{collection}/schema", added, updateTimeoutSecs=120)
+    solr.add(collection, [{**document, "analysis": "c2VjcmV0"} for document in FEW])
+    index(solr, collection, "--companion", companion)
+    site = new_site(solr, collection, companion=companion)
     asking_for_it = [
         {},
         {"fl": "*,score"},
         {"fl": "id ana*"},
-        {"fl": "id,analysis"},
         {"sort": "id asc"},
-        {"json": '{"fields": ["*"]}'},
-        {"json": '{"params": {"fl": "id,a*"}}'},
-        {"json": "{limit: 3}"},
-        {"json": "{fields: '*'}"},
-        {"json": "{params: {fl: '*'}}"},
+        {"json": "{fields: ['*']}"},
+        {"json": "{params: {fl: 'id,a*'}}"},
     ]
     for parameters in asking_for_it:
         ours, theirs = (ask(**parameters).json()["response"]["docs"] for ask in (site.search, site.direct))
         assert {document["analysis"] for document in ours} == {""}, parameters
-        assert {name for each in ours for name in each} == {name for each in theirs for name in each}, (
-            parameters
-        )
+        assert {name for each in ours for name in each} == {name for each in theirs for name in each}
     assert site.search(fl="id").json()["response"]["docs"][0].keys() == {"id"}
-    blob = after[site.expected()[0]]["analysis"]
-    assert blob in site.direct(wt="xml", rows=100).text
-    assert blob not in site.search(wt="xml").text + site.search(wt="csv").text
+    assert "c2VjcmV0" not in site.search(wt="xml").text + site.search(wt="csv").text
 
-
-def test_a_stale_or_corrupt_analysis_is_recomputed(solr, collection, new_site, reranker):
-    index(solr, collection, *TO_FIELD)
-    site = new_site(solr, collection, Reranker(encoder="none"), written=WrittenFields("analysis"))
-    stored = everything(solr, collection)
-    changed, corrupt, swapped, dropped, other = ids(site.direct())[:5]
-    damaged = bytearray(base64.b64decode(stored[corrupt]["analysis"]))
-    damaged[-9] ^= 1
-    updates = [
-        {"id": changed, "text": {"set": "The contractor came in the morning, and I lost a day of work."}},
-        {"id": corrupt, "analysis": {"set": base64.b64encode(damaged).decode()}},
-        {"id": swapped, "analysis": {"set": stored[other]["analysis"]}},
-        {"id": dropped, "analysis": {"set": None}},
-    ]
-    solr.add(collection, updates)
-    response = site.search()
-    assert analyses(site) == {"field": DEPTH - 4, "stale": 3, "missing": 1}
-    site.reranker = reranker
-    assert ids(response) == site.expected()[:10]
-    assert "(4 newly analysed, 4 updated in Solr)" in index(solr, collection, *TO_FIELD)
-
-
-def test_a_write_never_undoes_or_revives_someone_elses(solr, collection):
-    index(solr, collection, *TO_FIELD)
-    solr.add(collection, DOCUMENTS)
-    analyser, meddled = Reranker(encoder="none").analyser, []
-
-    def meddle(_):
-        if not meddled:
-            meddled.append(solr.ask(f"{collection}/update", [{"id": "rent-due", "text": "Pay on Fridays."}]))
-            solr.ask(f"{collection}/update", {"delete": "rent-date"})
-
-    with ThreadPoolExecutor(2) as executor:
-        written = WrittenFields("analysis")
-        Indexer(Solr(solr.url), collection, FIELDS, written, analyser, executor=executor).fill_fields(meddle)
-    after = everything(solr, collection)
-    assert after.keys() == {document["id"] for document in DOCUMENTS} - {"rent-date"}
-    assert (after["rent-due"]["text"], "title" in after["rent-due"]) == ("Pay on Fridays.", False)
-    assert "(0 newly analysed, 0 updated in Solr)" in index(solr, collection, *TO_FIELD)
-
-
-def test_a_killed_run_loses_nothing_and_resumes(solr, collection):
-    many = [
-        {"id": f"m{n:04}", "text": f"Flat {n} has a boiler. " + "It works. " * 6, "n_i": n}
-        for n in range(800)
-    ]
-    solr.add(collection, many)
-    before = everything(solr, collection)
-
-    def written(id_):
-        return "analysis" in solr.ask(f"{collection}/get", id=id_)["doc"]
-
-    with subprocess.Popen([*COMMAND, *arguments(solr, collection, *TO_FIELD)], cwd=ROOT) as process:
-        wait_until(lambda: process.poll() is not None or written("m0050"))
-        assert process.poll() is None
-        process.kill()
-    assert not written("m0799")
-    solr.add(collection, [])
-    assert operators_part(everything(solr, collection)) == operators_part(before)
-    done = sum("analysis" in document for document in everything(solr, collection).values())
-    assert f"({len(before) - done} newly analysed" in index(solr, collection, *TO_FIELD)
-    after = everything(solr, collection)
-    assert operators_part(after) == operators_part(before)
-    assert all("analysis" in document for document in after.values())
-
-
-UNSAFE = {
-    "not stored": (
-        {"add-field": {"name": "secret", "type": "text_en", "stored": False}},
-        {"secret": "x"},
-        "secret",
-    ),
-    "hidden doc values": (
-        {"add-field": {"name": "rank", "type": "pint", "stored": False, "useDocValuesAsStored": False}},
-        {"rank": 3},
-        "rank",
-    ),
-    "dynamic": ({}, {"colour_str": "red"}, "colour_str"),
-    "the catch-all, filled directly": ({}, {"_text_": "hidden words"}, "_text_"),
-    "stored copy target": ({"add-copy-field": {"source": "title", "dest": "text"}}, {}, "straight into text"),
-    "copy of everything": ({"add-copy-field": {"source": "*", "dest": "_text_"}}, {}, "would copy analysis"),
-    "nested": ({}, {"_childDocuments_": [{"id": "child", "text": "A reply."}]}, "nested documents"),
-}
-
-
-@pytest.mark.parametrize("case", UNSAFE)
-def test_a_schema_that_would_lose_data_is_refused(solr, own_collection, case):
-    commands, more, cause = UNSAFE[case]
-    solr.empty(own_collection)
-    for command, what in commands.items():
-        solr.ask(f"{own_collection}/schema", {command: what})
-    try:
-        solr.add(own_collection, [{"id": "only", "text": "The one document is on one shard.", **more}])
-        before = everything(solr, own_collection)
-        for _ in range(3):  # Whichever shard Solr asks first.
-            with pytest.raises(InputError, match=cause):
-                index(solr, own_collection, *TO_FIELD)
-        assert everything(solr, own_collection) == before
-    finally:
-        solr.empty(own_collection)
-        for command, what in commands.items():
-            named = {key: what[key] for key in ("name", "source", "dest") if key in what}
-            solr.ask(f"{own_collection}/schema", {command.replace("add", "delete"): named})
-
-
-def test_copied_fields_are_rebuilt(solr, collection):
-    solr.add(collection, [{"id": "guessed", "text": "A shed.", "colour": "green"}])  # Solr adds colour_str.
-    index(solr, collection, *TO_FIELD)
-    assert solr.ask(f"{collection}/select", q="colour_str:green")["response"]["numFound"] == 1
-
-
-@pytest.mark.parametrize(
-    ("more", "cause"),
-    [
-        (["--analysis-field", "topic_s"], "of its own"),
-        (["--context-field", "id"], "of its own"),
-        (["--analysis-field", "text"], "two uses"),
-        (["--field", "nowhere"], "no field nowhere"),
-        (["--field", "_text_"], "does not store"),
-    ],
-)
-def test_wrong_fields_are_refused(standalone, more, cause):
-    with pytest.raises(InputError, match=cause):
-        index(standalone, standalone.faq, *more)
-
-
-def test_search_by_context(solr, own_collection, new_site, tmp_path):
-    texts = {
-        "one clause": "Maria painted the fence.",
-        "one sentence": "Maria bought a ladder, but Tom painted the fence.",
-        "pronoun": "Maria lives next door. She painted the fence.",
-        "apart": "Maria likes tea. Trains are slow. Volunteers painted the fence.",
-    }
-    solr.empty(own_collection)
-    solr.add(own_collection, [{"id": id_, "text": text} for id_, text in texts.items()])
-    assert "4 updated" in index(solr, own_collection, *PARTS, "--store", tmp_path)
-    assert "0 updated" in index(solr, own_collection, *PARTS, "--store", tmp_path)
-    site = new_site(solr, own_collection, written=WrittenFields(context="ctx", connected="joined"))
-    asked = {"q": None, "thicket_q": "Did Maria paint the fence?"}
-
-    assert set(ids(site.search(**asked))) == set(texts)
-    assert set(ids(site.search(**asked, thicket_require="context"))) == {"one clause", "pronoun"}
-    assert set(ids(site.search(**asked, thicket_require="connected"))) == set(texts) - {"apart"}
-    assert set(ids(site.search(q="Maria paints", thicket_require="context"))) == {"one clause", "pronoun"}
-    for more in ({}, {"thicket_order": "solr"}):
-        preferred = ids(site.search(**asked, thicket_prefer="context", **more))
-        assert (set(preferred[:2]), set(preferred)) == ({"one clause", "pronoun"}, set(texts))
-    assert {document["ctx"] for document in site.search(**asked).json()["response"]["docs"]} == {""}
-
-    without_fields = new_site(solr, own_collection)
-    assert ids(without_fields.search(**asked, thicket_prefer="connected"))[-1] == "apart"
-    assert (
-        "--context-field" in without_fields.search(**asked, thicket_require="context").json()["error"]["msg"]
+    solr.add(collection, FEW)  # The upgrade step of the changelog.
+    solr.ask(
+        f"{collection}/schema", {"delete-field": field, "delete-field-type": kind}, updateTimeoutSecs=120
     )
-
-    solr.add(own_collection, [{"id": "apart", "text": {"set": "Maria painted our fence too."}}])
-    assert "1 updated" in index(solr, own_collection, *PARTS, "--store", tmp_path)
-    assert "apart" in ids(site.search(**asked, thicket_require="context"))
+    assert "analysis" not in site.direct().text
+    assert "(0 newly analysed)" in index(solr, collection, "--companion", companion)
 
 
-def test_shards_on_two_nodes(cloud, new_site, tmp_path):
-    second = SolrServer("cloud", tmp_path)
+def test_shards_and_replicas_on_two_nodes(cloud, new_site, tmp_path):
+    second, companion = SolrServer("cloud", tmp_path), new_name()
     try:
         second.start(ZK_HOST=f"127.0.0.1:{cloud.port + 1000}")
-        collection = cloud.create(DOCUMENTS, nodes=[second.node])
-        assert any(core.startswith(collection) for core in second.ask("admin/cores")["status"])
-        index(cloud, collection, *TO_FIELD)
-        site = new_site(second, collection, Reranker(encoder="none"), written=WrittenFields("analysis"))
+        collection = cloud.create(DOCUMENTS, nodes=[second.node], replicationFactor=2)
+        index(cloud, collection, "--companion", companion)
+        cluster = cloud.ask("admin/collections", action="CLUSTERSTATUS")["cluster"]
+        assert [len(shard["replicas"]) for shard in cluster["collections"][companion]["shards"].values()] == [
+            2,
+            2,
+        ]
+        site = cold_site(new_site, second, collection, companion)
         assert ids(site.search(rows=100)) == site.expected()
         assert analyses(site) == {"field": DEPTH}
-
-        cloud.add(collection, [{"id": "rent-due", "colour_str": "red"}])
-        for entry in (cloud, second):  # From one of them, that document is on the other node.
-            with pytest.raises(InputError, match="colour_str"):
-                index(entry, collection, *TO_FIELD)
-        cloud.ask("admin/collections", action="DELETE", name=collection)
+        for name in (collection, companion):
+            cloud.ask("admin/collections", action="DELETE", name=name)
     finally:
         second.stop()

@@ -139,6 +139,39 @@ def test_the_json_request_api(site):
     assert requests.post(site.url(), json=shallow).headers["X-Thicket"] == "reranked; window=4"
 
 
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        {"json": "{limit: 4, /* the best */ fields: 'id', // why\n filter: ['n_i:[0 TO 40]',], # so\n}"},
+        {"json": '{"filter": "n_i:[0 TO 9]", "filter": "n_i:[5 TO 50]"}'},
+        {"json": "{filter: 'n_i:[0 TO 30]'}", "json_filter": ["'n_i:[9 TO 50]'", ""]},
+        {"json": r"{filter: '-id:\"\u00fcn\u00ef/c\u00f6d\u00e9\" ', facet: {n: 'max(n_i)'}}"},
+        {"json": "{params: {fq: 'n_i:[0 TO 9]'}, params: {fq: 'n_i:[5 TO 50]'}}"},
+        {"json": "{params: {n: 3}, limit: ${n}, filter: 'n_i:[${low:2} TO 40]'}"},
+        {
+            "q": "${words}",
+            "words": "${first} " + QUESTION,
+            "first": "",
+            "fq": "n_i:[0 TO ${ high }]",
+            "high": 40,
+        },
+        {"fq": r'-id:"${rows}" -id:"${1}" -id:"${"', "rows": 50, "expandMacros": "false"},
+    ],
+)
+def test_lenient_json_and_macros_are_read_as_solr_reads_them(site, parameters):
+    every = {**parameters, "thicket_blend": 1}  # Our order is then Solr's.
+    response, theirs = site.search(**every), site.direct(**parameters)
+    assert response.headers["X-Thicket-Order"] == "thicket"
+    assert ids(response) == ids(theirs)
+    assert response.json()["response"]["numFound"] == theirs.json()["response"]["numFound"]
+    assert response.json().get("facets") == theirs.json().get("facets")
+
+
+def test_macros_and_a_handlers_parameters_see_each_other(site):
+    assert ids(site.search("templated", topic="repair")) == site.expected(fq="topic_s:repair")[:10] != []
+    assert ids(site.search("templated", fq="topic_s:${topic}")) == site.expected(fq="topic_s:rent")[:10]
+
+
 def test_the_url_beats_the_form_and_the_first_value_wins(site):
     response = requests.post(
         site.url(), site.parameters(rows=0, sort="n_i asc"), params="rows=3&rows=9&sort=score+desc"
@@ -201,9 +234,6 @@ def test_solrj_from_solrs_own_jars(site):
         ("syntax", {"q": "text:repair text:contractor title:rent"}),
         ("syntax", {"q": "text: repair contractor morning"}),
         ("syntax", {"q": "{!dismax qf=text}repair contractor morning", "defType": "lucene"}),
-        ("syntax", {"q": "${words} and some more", "words": "repair"}),
-        ("lenient-json", {"json": "{limit: 4, /* the best */ fields: 'id',}"}),
-        ("lenient-json", {"json": '{"filter": "n_i:[0 TO 9]", "filter": "n_i:[5 TO 50]"}'}),
         ("off", {"thicket_off": "true"}),
         ("pinned", {"thicket_order": "solr"}),
         ("no-hits", {"q": "xylophones yodel zealously"}),

@@ -9,7 +9,7 @@ from solr_bridge import SolrError, SolrRetriever
 from thicket import InputError
 from thicket.limits import PASSAGE_CHARACTERS, QUESTION_CHARACTERS
 
-from .conftest import DEPTH, DOCUMENTS, FIELDS, QUESTION, ids
+from .conftest import DEPTH, DOCUMENTS, FIELDS, QUESTION, ids, index
 
 RAW = {"q": None, "defType": None, "qf": None}
 TRAPS = [
@@ -71,6 +71,48 @@ def test_the_question_searches_the_handlers_fields_for_any_word(site):
     assert len(ids(response)) == 3
     assert set(ids(response)) <= set(ids(site.direct(q="title:rent", rows=100)))
     assert list(response.json()["thicket"]["results"]) == ids(response)
+
+
+@pytest.mark.parametrize("parser", ["edismax", "dismax"])
+def test_a_handler_that_fixes_its_parser_still_searches_for_the_question(site, parser):
+    for question in [*TRAPS, "boiler and boiler or xylophone", "* ???"]:
+        response = site.search(parser, **RAW, thicket_q=question, rows=100, q_op="AND", mm="100%")
+        assert set(ids(response)) == set(ids(site.search(**RAW, thicket_q=question, rows=100))), question
+
+
+def test_the_spelling_that_is_checked_is_the_questions(solr, scratch, new_site):
+    solr.empty(scratch)
+    solr.add(
+        scratch, [{"id": str(n), "text": "A chimney leaks.", "_text_": "chimney leaks"} for n in range(4)]
+    )
+    checker = {"name": "default", "field": "_text_", "classname": "solr.DirectSolrSpellChecker"}
+    commands = {
+        "add-searchcomponent": {
+            "name": "checker",
+            "class": "solr.SpellCheckComponent",
+            "spellchecker": checker,
+        },
+        "add-requesthandler": {
+            "name": "/spelt",
+            "class": "solr.SearchHandler",
+            "last-components": ["checker"],
+        },
+    }
+    solr.ask(f"{scratch}/config", commands)
+    site = new_site(solr, scratch, handlers=("spelt",))
+    options = {"spellcheck_collate": "true", "spellcheck_maxCollationTries": 2, "json_nl": "map"}
+    response = site.search("spelt", **RAW, thicket_q="chimnee: leaks?", spellcheck="true", **options)
+    checked = response.json()["spellcheck"]
+    assert response.headers["X-Thicket-Order"] == "thicket"
+    assert (list(checked["suggestions"]), checked["collations"]) == (
+        ["chimnee"],
+        {"collation": "chimney leaks"},
+    )
+
+
+def test_a_field_that_is_not_unique_is_not_taken_for_the_key(standalone, new_site):
+    site = new_site(standalone, unique_key="n_i")
+    assert site.search().headers["X-Thicket"] == "fallback; reason=unique-key"
 
 
 def test_the_questions_words_are_highlighted(site):
@@ -177,6 +219,23 @@ def test_the_retriever(solr):
     assert hits[0].score >= hits[1].score >= hits[2].score > 0
     filtered = retriever.search(QUESTION, 100, filters=["topic_s:rent"])
     assert {by_id[hit.id]["topic_s"] for hit in filtered} == {"rent"}
+
+
+def test_the_retriever_and_the_indexer_work_where_select_fixes_its_parser(standalone, tmp_path):
+    collection = standalone.create(DOCUMENTS[-10:])
+    expected = SolrRetriever(standalone.url, collection, FIELDS).search("Who repairs a flat?")
+    for settings in ({"defType": "edismax"}, {"defType": "dismax"}):
+        handler = {"name": "/select", "class": "solr.SearchHandler", "invariants": settings}
+        standalone.ask(f"{collection}/config", {"update-requesthandler": handler})
+        assert (
+            SolrRetriever(standalone.url, collection, FIELDS).search("Who repairs a flat?") == expected != []
+        )
+        assert "Indexed 10 documents" in index(standalone, collection, "--store", tmp_path)
+
+    handler["invariants"] = {"maxHitsAllowed": "1"}
+    standalone.ask(f"{collection}/config", {"update-requesthandler": handler})
+    with pytest.raises(SolrError, match="partial results"):
+        SolrRetriever(standalone.url, collection, FIELDS).search("Who repairs a flat?", 1)
 
 
 def test_the_retrievers_errors_name_the_cause(standalone):

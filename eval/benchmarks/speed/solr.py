@@ -27,6 +27,7 @@ import typer
 
 from solr_bridge import SolrRetriever
 from solr_bridge.client import Solr
+from solr_bridge.indexing.creation import exists
 from solr_bridge.queries import plain_words
 from thicket import InputError, Reranker, ThicketError, settings
 from thicket.cli import options
@@ -37,7 +38,6 @@ from ...markdown import print_table
 
 _COMMAND = [sys.executable, "-m", "solr_bridge.cli"]
 _DEPTH, _WARM_UPS, _SOLR_WARM_UPS = 100, 10, 300
-_TO_FIELD = ("--analysis-field", "analysis")
 _TEXT = "body_txt_en"  # In Solr's default schema, a stored English field.
 _PAGE = [("fl", f"id,{_TEXT},score"), ("rows", "10")]
 
@@ -56,12 +56,9 @@ class Site(NamedTuple):
 
 @contextmanager
 def _collection(solr: Solr, documents: list[Document], *, cloud: bool) -> Iterator[str]:
-    """A collection of its own, deleted afterwards. A core needs Solr's home to be on this machine."""
-    name = f"thicket_bench_{uuid.uuid4().hex[:8]}"
-    if cloud:
-        admin, removal = "admin/collections", {"action": "DELETE", "name": name}
-    else:
-        admin, removal = "admin/cores", {"action": "UNLOAD", "core": name, "deleteInstanceDir": "true"}
+    """A collection of its own, deleted afterwards with its companion. A core needs Solr on this machine."""
+    name, admin = f"thicket_bench_{uuid.uuid4().hex[:8]}", "admin/collections" if cloud else "admin/cores"
+    if not cloud:
         home = Path(solr.get("admin/info/system")["solr_home"])
         shutil.copytree(home / "configsets/_default", home / name)
     solr.get(admin, {"action": "CREATE", "name": name} | ({"numShards": "2"} if cloud else {}))
@@ -71,7 +68,9 @@ def _collection(solr: Solr, documents: list[Document], *, cloud: bool) -> Iterat
         )
         yield name
     finally:
-        solr.get(admin, removal)
+        for each in (name, f"{name}_companion") if exists(solr, f"{name}_companion") else (name,):
+            unload = {"action": "UNLOAD", "core": each, "deleteInstanceDir": "true"}
+            solr.get(admin, {"action": "DELETE", "name": each} if cloud else unload)
 
 
 @contextmanager
@@ -137,7 +136,7 @@ def _overhead(site: Site, address: str, reranker: Reranker, questions: list[str]
     return {
         **{f"{name}, ms": f"{median(column):.1f}" for name, column in zip(names, columns, strict=True)},
         "added, p95": f"{np.percentile(columns[-1], 95):.1f}",
-        "fetched from the field": f"{states['field'] / sum(states.values()):.0%}",
+        "fetched from the companion": f"{states['field'] / sum(states.values()):.0%}",
     }
 
 
@@ -210,8 +209,8 @@ def solr(
                 site = Site(client, collection, ["--encoder", encoder])
                 for question in asked[len(timed) :][: min(_SOLR_WARM_UPS, 3 * questions)]:
                     _plain(site, question)
-                # The field comes second, because stored analyses slow every fetch of a document.
-                for where, more in (("local store", ()), ("stored field", _TO_FIELD)):
+                companion = ("--companion", f"{collection}_companion")
+                for where, more in (("local store", ()), ("companion", companion)):
                     tell(f"Measuring {name} with the {where}.")
                     _index(site, store, *more)
                     reranker = Reranker(store=store, encoder=encoder)

@@ -1,0 +1,91 @@
+"""`thicket.require` and `thicket.prefer`: the companion says which passages have the words together.
+
+Solr echoes a request, so only keys that the client's own search has returned are ever put into it.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from thicket.graph import Thicket
+
+from .. import contexts
+from ..companion import Companion
+from ..errors import Refusal, Unranked
+from ..queries import any_of, json_filter, one_of, quoted
+from . import lenient
+from .facts import Facts
+from .search import Search, listed
+from .syntax import Scanner
+from .window import Windows
+
+MOST_REQUIRED = 100_000
+_PREFERRED_AMONG = 1000
+_MOST_BOOSTS = 100  # Each is a clause, and `queries.CLAUSES` leaves room for about 200.
+_EXCLUSION = re.compile(r"\bex\s*=|excludeTags")
+
+
+class Together:
+    def __init__(self, companion: Callable[[Search], Companion], windows: Windows, facts: Facts) -> None:
+        self._companion = companion
+        self._windows = windows
+        self._facts = facts
+
+    def required(self, search: Search, question: Thicket, kind: str) -> Search:
+        """Filter the search, or refuse it: without its filter, a reply would be wrong."""
+        companion, sources = self._companion(search), search.collection.split(",")
+        if unindexed := companion.unindexed(sources):
+            raise Refusal(
+                f"thicket.require needs {min(unindexed)} in the companion, under that name. "
+                f"Run thicket-solr index --collection {min(unindexed)} --companion {companion.name}."
+            )
+        if not (query := contexts.all_together(question, kind)):
+            return search
+        entries = companion.entries(query, "key", MOST_REQUIRED + 1, ("fq", one_of("source", sources)))
+        if len(entries) > MOST_REQUIRED:
+            raise Refusal(
+                f"Over {MOST_REQUIRED:,} documents have these words together. Add a word to the question."
+            )
+        key, keys = self._facts.unique_key(search), {entry["key"] for entry in entries}
+        try:
+            # One row over, so that a filter that the handler overrides always shows.
+            seen = self._windows.keys(_widest(search).plus([json_filter(one_of(key, keys))]), len(keys) + 1)
+        except Unranked as error:
+            raise Refusal(f"thicket.require cannot be applied. {error}") from error
+        if not keys.issuperset(seen):
+            raise Refusal(f"thicket.require cannot be applied. The handler {search.handler} fixes fq.")
+        return search.plus([json_filter(one_of(key, sorted(seen)))])
+
+    def preferred(self, search: Search, question: Thicket, kind: str) -> Search:
+        """Boost those of the best hits that have pairs of the words together, to reach the window."""
+        query = contexts.pairs_together(question, kind)
+        if not query or not (keys := self._windows.keys(search, _PREFERRED_AMONG)):
+            return search
+        among = ("fq", one_of("source", search.collection.split(","))), ("fq", one_of("key", keys))
+        order = "sort", "score desc, id asc"
+        entries = self._companion(search).entries(query, "key,score", _MOST_BOOSTS, *among, order)
+        key = self._facts.unique_key(search)
+        boosts = [f"{key}:{quoted(entry['key'])}^={entry['score']:.3f}" for entry in entries]
+        # As a JSON query it joins the handler's default `bq`, which another `bq` would replace.
+        return search.plus([("json.queries.bq", lenient.dumps(any_of(boosts)))]) if boosts else search
+
+
+def _widest(search: Search) -> Search:
+    """Without the filters that part of a reply looks behind: a collapse, and those that facets exclude."""
+    excludes = any(_EXCLUSION.search(value) for _, value in search.parameters)
+
+    def opened(query: Any) -> Any:
+        if isinstance(query, dict):
+            ((parser, given),) = query.items()
+            tagged = parser.startswith("#") or "tag" in given
+        else:
+            settings = [
+                each for block in Scanner().blocks(query, "{!") if not block.start for each in block.settings
+            ]
+            parser = next((each.value for each in settings if each.name == "type"), "")
+            tagged = any(each.name == "tag" for each in settings)
+        return "*:*" if parser == "collapse" or (tagged and excludes) else query
+
+    plain = [("fq", opened(value)) for name, value in search.parameters if name == "fq"]
+    in_json = [opened(query) for query in listed(search.json.get("filter"))]
+    return search.without("fq".__eq__).plus([*plain, ("json.filter", lenient.dumps(in_json))])
