@@ -19,6 +19,7 @@ _NESTED_JSON = re.compile(r"(?!f\.).*\.json(?:\..*)?", re.DOTALL)  # `f.json.fac
 _REFERENCE = re.compile(rf"""\${SPACE}*+["']?([\w.]+)""")
 _ALIAS = re.compile(rf"(?:^|,|{SPACE})([A-Za-z_][\w-]*){SPACE}*:{SPACE}*\Z", re.ASCII)
 _LONGEST_ALIAS = 200
+_MOST_SUBQUERIES = 100
 _KEY = re.compile(r"[A-Za-z_][\w.]*", re.ASCII)
 _TAGS = re.compile(r"#[\w.,-]+")
 _EMBEDDING = re.compile(r"_query_|_val_")
@@ -66,6 +67,8 @@ class _Guard:
                 self._parameter(name, value)
             elif (part := json.loads(value)) is not None:
                 self._request(json_under(name, part))
+        if len(self._subqueries) > _MOST_SUBQUERIES:
+            raise Refusal(f"The request has over {_MOST_SUBQUERIES} subqueries. Send fewer.", 413)
         for prefix in self._subqueries:
             self._subquery(prefix)
         self._embedded()

@@ -17,6 +17,7 @@ _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _NUMBER = re.compile(r"-?\d+(\.\d*)?([eE][-+]?\d+)?", re.ASCII)
 _CONSTANTS = {"true": True, "false": False, "null": None}
 _MOST_LEVELS = 100
+_MOST_TOKENS = 100_000
 CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 
 
@@ -34,10 +35,12 @@ def loads(text: str) -> Any:
 
 def _tokens(text: str) -> Iterator[re.Match[str]]:
     position = 0
-    while token := _TOKEN.match(text, position):
+    for _ in range(_MOST_TOKENS):
+        if not (token := _TOKEN.match(text, position)):
+            raise ValueError("a quote or a comment is not closed")
         position = token.end()
         yield token
-    raise ValueError("a quote or a comment is not closed")
+    raise ValueError(f"it has over {_MOST_TOKENS:,} keys, values and brackets")
 
 
 def _value(token: re.Match[str], tokens: Iterator[re.Match[str]], level: int) -> Any:

@@ -188,6 +188,8 @@ def test_what_is_not_known_to_stay_inside_is_refused(address, seen, parameters):
         ({"json": "{query: 'open"}, 400),
         ({"json": "{query}"}, 400),
         ({"json": "3"}, 400),
+        ({"json.filter": "[" + "a," * 100_000 + "]"}, 400),
+        ({"fl": ",".join(f"x{n}:[subquery]" for n in range(101))}, 413),
         ({"json..query": "a"}, 400),
         ({"q": "{!a=" * 100_000}, 413),
         ({"q": "\\" + "u005c" * 100_000}, 413),
