@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from thicket import Reranker, limits
 
 from .conftest import DEPTH, DOCUMENTS, QUESTION, ids
-from .servers import FAQ, sidecar
+from .servers import FAQ, sidecar, wait_until
 from .test_failing_open import secured  # noqa: F401
 
 RAW = {"q": None, "thicket_q": QUESTION, "rows": 5}
@@ -151,6 +151,25 @@ def test_a_solr_that_wants_a_password(page, secured, new_site):  # noqa: F811
         search(visitor)
         visitor.get_by_text(outcome).wait_for()
     assert (len(shown(reader, "ours")), shown(stranger, "ours")) == (5, [])
+
+
+def test_a_shard_that_is_down(page, cloud, new_site):
+    site = new_site(cloud, cloud.create(DOCUMENTS))
+    state = cloud.ask("admin/collections", action="CLUSTERSTATUS", collection=site.collection)
+    (replica,) = state["cluster"]["collections"][site.collection]["shards"]["shard2"]["replicas"]
+    cloud.ask(
+        "admin/collections",
+        action="DELETEREPLICA",
+        collection=site.collection,
+        shard="shard2",
+        replica=replica,
+    )
+    wait_until(lambda: site.direct().status_code == 503)
+    page.goto(site.address)
+    search(page, site.collection)
+    page.get_by_text("Showing 5 of").wait_for()
+    assert "only part of" in page.locator("#notices").text_content()
+    assert shown(page, "first") == shown(page, "ours") == ids(site.search(**RAW, shards_tolerant="true"))
 
 
 def test_the_reference_names_every_parameter_and_fits_a_phone(page, standalone, new_site):
