@@ -166,9 +166,13 @@ class Solr:
             raise SolrError(f"The schema of {collection} has no unique key. Add one.", 400)
         return key
 
+    @property
+    def has_account(self) -> bool:
+        return self._auth is not None
+
     def own_or(self, headers: Headers) -> Headers | None:
         """For what we read for ourselves: our account if there is one, or else the client's."""
-        return None if self._auth else headers
+        return None if self.has_account else headers
 
     def read(self, response: requests.Response) -> Any:
         """The JSON of a good reply; a `SolrError` with Solr's own words for any other."""

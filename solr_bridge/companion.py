@@ -54,6 +54,15 @@ class Companion:
     def entries(self, query: str, fields: str, rows: int, *more: tuple[str, str]) -> list[dict[str, Any]]:
         return self.search([("q", query), ("fl", fields), ("rows", str(rows)), *more])["response"]["docs"]
 
+    def trouble(self) -> str | None:
+        """Why it cannot be read. If we have no account, a refusal says nothing: clients bring theirs."""
+        try:
+            self.entries("*:*", "id", 0)
+        except SolrError as error:
+            refused = isinstance(error.__cause__, SolrError) and error.__cause__.status in (401, 403)
+            return None if refused and not self._solr.has_account else str(error)
+        return None
+
     def analyses(self, version: str, texts: Sequence[str]) -> dict[str, bytes]:
         """Found by the text itself, so a stale one is never fetched, and any alias will do."""
         text_of = {digest(version, text): text for text in texts}

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from thicket.integrations.notes import Notes
+
 from .metrics import Metrics
 from .queues import Queue, Steps, result
 
@@ -28,7 +30,7 @@ _log = logging.getLogger(__name__)
 class Ranked(NamedTuple):
     position: int
     score: float
-    explanation: dict[str, Any] | None = None
+    notes: dict[str, Any]
 
 
 class Scorer:
@@ -93,7 +95,7 @@ class Scorer:
         question: str,
         texts: Sequence[str],
         top_k: int | None,
-        explain: bool,
+        notes: Notes,
         until: float,
         gone: Future[None],
     ) -> list[Ranked]:
@@ -103,23 +105,23 @@ class Scorer:
             queue, step, weight = self._analysis, _ANALYSIS_STEP, 1
         else:
             queue, step = self._scoring, _SCORING_STEP // weight
-        # An explanation costs about as much as a step.
-        explaining = len(texts[:top_k]) * step * weight if explain else 0
+        # An explanation costs about as much as a step, and a span a quarter of that.
+        noting = len(texts[:top_k]) * step * weight * (4 * notes.explanation + notes.span) // 4
 
         def steps() -> Steps[list[Ranked]]:
             asked, scores = reranker.analyse(question), []
             for batch, left in _in_steps(texts, step):
                 scores += reranker.score(asked, batch)
-                yield left * weight + explaining
-            best = sorted(map(Ranked, range(len(scores)), scores), key=lambda each: -each.score)[:top_k]
-            for rank, each in enumerate(best if explain else []):
-                best[rank] = each._replace(
-                    explanation=reranker.explain(asked, texts[each.position]).to_dict()
-                )
-                yield explaining * (len(best) - rank - 1) // len(best)
+                yield left * weight + noting
+            ranked = (Ranked(position, score, {}) for position, score in enumerate(scores))
+            best = sorted(ranked, key=lambda each: -each.score)[:top_k]
+            for rank, each in enumerate(best if notes.names else []):
+                (alone,) = reranker.rerank(asked, [texts[each.position]])
+                each.notes.update(notes.of(alone, brief=True))
+                yield noting * (len(best) - rank - 1) // len(best)
             return best
 
-        return queue.run(steps(), _size(texts) * weight + explaining, until, gone) if texts else []
+        return queue.run(steps(), _size(texts) * weight + noting, until, gone) if texts else []
 
     def close(self) -> None:
         self._analysis.close()

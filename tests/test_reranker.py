@@ -1,13 +1,11 @@
 import asyncio
-import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from thicket import InputError, LimitError, ModelError, Reranker, Weights, limits
-from thicket.meaning.idf import Rarity
+from thicket import InputError, LimitError, Reranker, limits
 from thicket.settings import METHODS
 
 QUESTION = "I bought a kettle last week. It leaks around the lid. Can I return it without a receipt?"
@@ -83,7 +81,9 @@ def test_a_full_blend_is_the_first_stage(reranker):
         (lambda r: r.rerank_many([QUESTION], [PASSAGES, PASSAGES]), "one list of passages for each"),
         (lambda r: Reranker(method="magic"), "Choose from thicket"),
         (lambda r: Reranker(device="tpu"), "cpu or cuda"),
-        (lambda r: Reranker(encoder="none", weights=Reranker().weights), "fitted with an encoder"),
+        (lambda r: Reranker(encoder="none", weights=Reranker().weights), "thicket-eval train --encoder none"),
+        (lambda r: Reranker(weights=r.weights), "fitted with the encoder none"),
+        (lambda r: Reranker(encoder="some/other-model"), "thicket-eval train --encoder some/other-model"),
     ],
 )
 def test_bad_input_names_its_cause(reranker, call, message):
@@ -111,11 +111,6 @@ def test_the_end_of_a_long_passage_is_read(either):
     assert with_answer > without
 
 
-def test_a_missing_encoder_names_the_way_out():
-    with pytest.raises(ModelError, match="--encoder none"):
-        Reranker(encoder="not a/model name/at all").rerank(QUESTION, PASSAGES)
-
-
 def test_many_pairs_async_and_threads_agree_with_one_call(reranker):
     other = "When do the shops open?"
     expected = [reranker.rerank(question, PASSAGES) for question in (QUESTION, other)]
@@ -126,32 +121,6 @@ def test_many_pairs_async_and_threads_agree_with_one_call(reranker):
     fresh = Reranker(encoder="none")
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(fresh.rerank, [QUESTION, other] * 8, [PASSAGES] * 16)) == expected * 8
-
-
-def test_weights_round_trip_with_their_own_rarity(reranker, tmp_path):
-    rarity = Rarity.from_thickets(map(reranker.analyse, PASSAGES))
-    weights, path = reranker.weights.with_rarity(rarity), tmp_path / "weights.json"
-    path.write_text(weights.to_json())
-    scores = Reranker(encoder="none", weights=path).score(QUESTION, PASSAGES)
-    assert scores == Reranker(encoder="none", weights=weights).score(QUESTION, PASSAGES)
-    assert scores != reranker.score(QUESTION, PASSAGES)
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"format": 99},
-        {"evidence": {"luck": [1, 1]}},
-        {"evidence": []},
-        {"salience": {"rarity": None}},
-        {"rarity": "?"},
-    ],
-)
-def test_damaged_weights_are_refused(reranker, tmp_path, change):
-    path = tmp_path / "weights.json"
-    path.write_text(json.dumps(json.loads(reranker.weights.to_json()) | change))
-    with pytest.raises(InputError, match=r"weights\.json"):
-        Weights.load(path)
 
 
 def test_the_default_path_is_silent_and_leaves_heavy_libraries_and_logging_alone():

@@ -12,9 +12,8 @@ if TYPE_CHECKING:
     from .comparisons.alignment import Link, align
     from .comparisons.rhetoric_map import RhetoricMap, rhetoric_map
     from .explain import Explanation
-    from .explain.generalization import CommonPhrase, generalize
+    from .explain.generalization import CommonPhrase, CommonSubgraph, common_subgraph, generalize
     from .graph import Thicket
-    from .matching.subgraph import CommonSubgraph, common_subgraph
     from .reranker import Reranker
     from .result import Result
     from .scoring.weights import Weights
@@ -47,7 +46,7 @@ sys.meta_path.insert(0, MovedModules())
 # Imported at first use, so that `--help` does not wait for numba.
 _HOMES = {
     "CommonPhrase": ".explain.generalization",
-    "CommonSubgraph": ".matching.subgraph",
+    "CommonSubgraph": ".explain.generalization",
     "Explanation": ".explain",
     "Link": ".comparisons.alignment",
     "Reranker": ".reranker",
@@ -56,7 +55,7 @@ _HOMES = {
     "Thicket": ".graph",
     "Weights": ".scoring.weights",
     "align": ".comparisons.alignment",
-    "common_subgraph": ".matching.subgraph",
+    "common_subgraph": ".explain.generalization",
     "generalize": ".explain.generalization",
     "rhetoric_map": ".comparisons.rhetoric_map",
 }

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from .compression import zstd
 from .errors import ModelError
 
 
@@ -20,7 +21,8 @@ def open_session(path: Path, device: str) -> Any:
     options.enable_mem_pattern = False  # It is planned for each input shape, and ours never repeat.
     options.log_severity_level = 3
     try:
-        session = onnxruntime.InferenceSession(path, options, providers=[provider])
+        model = zstd.decompress(path.read_bytes()) if path.suffix == ".zst" else path
+        session = onnxruntime.InferenceSession(model, options, providers=[provider])
     except Exception as error:  # Its errors share no narrower base.
         raise ModelError(f"{path} is not a usable ONNX model. Fetch or install it again.") from error
     if provider not in session.get_providers():

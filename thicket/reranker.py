@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
-from functools import cached_property, partial
+from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,20 +13,32 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .analysis import Analyser
+from .analysis.forks import no_fork
 from .analysis.pipeline import Pipeline
 from .errors import InputError
 from .graph import Thicket
 from .limits import check_candidates, check_passage, check_question
+from .meaning.encoder_files import encoder_checksum
 from .result import Result
 from .scorer import Scorer, blended, min_max
-from .scoring.evidence import gather_evidence
-from .scoring.weights import Weights, default_weights
+from .scoring.model import Model
+from .scoring.pairing import check_encoder, checked_weights, pinned_encoder
+from .scoring.weights import Weights
 from .settings import DEFAULT_BLEND, DEFAULT_ENCODER, DEFAULT_PARSER, METHODS
 
 if TYPE_CHECKING:
     from .explain import Explanation
 
 Text = str | Thicket
+
+
+def _draw(thicket: Thicket) -> str:
+    from .explain.render import thicket_html
+
+    return thicket_html(thicket)
+
+
+Thicket.draw = _draw
 
 
 def _text(text: Text) -> str:
@@ -81,20 +93,12 @@ class Reranker:
         if method not in METHODS:
             raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
         encoder = "none" if str(encoder).lower() == "none" else str(encoder)
-        if weights is None:
-            weights = default_weights(encoder=encoder != "none")
-        self.weights = weights if isinstance(weights, Weights) else Weights.load(weights)
-        if self.weights.uses_encoder and encoder == "none":
-            raise InputError(
-                "These weights were fitted with an encoder. Drop --encoder none, or train with it."
-            )
+        self.weights = checked_weights(weights, encoder)
         self.method = method
         self.blend = _checked_blend(blend)
-        self.analyser = Analyser(Pipeline(str(parser), encoder, device, threads), store)
-
-    @cached_property
-    def _scorer(self) -> Scorer:
-        return Scorer(self.method, self.weights)
+        self.analyser = Analyser(
+            Pipeline(str(parser), pinned_encoder(self.weights, encoder), device, threads), store
+        )
 
     def rerank(
         self,
@@ -113,13 +117,17 @@ class Reranker:
         if first_stage is None:
             blend, first_stage = 0.0, [0.0] * len(passages)
         scaled = _scaled(first_stage, len(passages)).tolist()
-        asked, thickets = self._thickets(question, passages)
+        scorer, thickets = self._prepared(question, passages)
         results = []
-        for index, score in enumerate(self._scorer.scores(asked, thickets).tolist()):
+        for index, score in enumerate(scorer.scores(thickets).tolist()):
             passage = thickets[index]
             prior = scaled[index] if len(passage) else 0.0
-            explain = partial(self._scorer.explain, asked, passage, blend, prior)
-            results.append(Result(index, passage.text, blended(score, prior, blend), explain))
+            explain = partial(scorer.explain, passage, blend, prior)
+            results.append(
+                Result(
+                    index, passage.text, blended(score, prior, blend), explain, partial(scorer.span, passage)
+                )
+            )
         return sorted(results, key=lambda result: -result.score)[:top_k]
 
     async def arerank(
@@ -143,13 +151,14 @@ class Reranker:
     ) -> list[list[Result]]:
         """One list of passages for each question. Everything is checked before any work starts."""
         lists = [_checked_passages(candidates) for candidates in passages]
-        if isinstance(questions, str) or len(asked := list(questions)) != len(lists):
+        if isinstance(questions, str) or len(listed := list(questions)) != len(lists):
             raise InputError("Give a list of questions, and one list of passages for each.")
-        return [self.rerank(*job, top_k) for job in zip(self._questions(asked), lists, strict=True)]
+        return [self.rerank(*job, top_k) for job in zip(self._questions(listed), lists, strict=True)]
 
     def score(self, question: Text, passages: Iterable[Text]) -> list[float]:
         """The scores in the passages' order."""
-        return self._scorer.scores(*self._thickets(question, _checked_passages(passages))).tolist()
+        scorer, thickets = self._prepared(question, _checked_passages(passages))
+        return scorer.scores(thickets).tolist()
 
     def score_pairs(self, pairs: Iterable[tuple[str, str]]) -> list[float]:
         """A score for each (question, passage)."""
@@ -160,18 +169,19 @@ class Reranker:
             check_passage(pair[1], f"The passage of pair {index}")
             by_question[pair[0]][index] = pair[1]
         scores: dict[int, float] = {}
-        for asked, passages in zip(self._questions(list(by_question)), by_question.values(), strict=True):
+        for question, passages in zip(self._questions(list(by_question)), by_question.values(), strict=True):
             thickets = self.analyser.analyse(list(passages.values()))
-            scores.update(zip(passages, self._scorer.scores(asked, thickets).tolist(), strict=True))
+            scores.update(zip(passages, self._scorer(question).scores(thickets).tolist(), strict=True))
         return [scores[index] for index in range(len(scores))]
 
     def explain(self, question: Text, passage: Text) -> Explanation:
-        asked, (thicket,) = self._thickets(question, _checked_passages([passage]))
-        return self._scorer.explain(asked, thicket)
+        scorer, (thicket,) = self._prepared(question, _checked_passages([passage]))
+        return scorer.explain(thicket)
 
-    def evidence(self, question: Text, passages: Iterable[Text]) -> np.ndarray:
-        """What `weights.scores` turns into scores: a row for each passage."""
-        return gather_evidence(*self._thickets(question, _checked_passages(passages)), self.weights)
+    def features(self, question: Text, passages: Iterable[Text]) -> np.ndarray:
+        """What the weights' coefficients turn into scores: a row for each passage."""
+        scorer, thickets = self._prepared(question, _checked_passages(passages))
+        return scorer.model.features(thickets)
 
     def analyse(self, text: str) -> Thicket:
         check_passage(text, "The text")
@@ -201,17 +211,33 @@ class Reranker:
         question, passage = self.analyser.pipeline.analyse(
             ["Why does the lamp flicker?", "The lamp flickers."]
         )
-        self._scorer.explain(question, Thicket.from_bytes(passage.to_bytes(), passage.text))
+        self._scorer(question).explain(Thicket.from_bytes(passage.to_bytes(), passage.text))
 
-    def _questions(self, questions: Sequence[str]) -> list[Thicket]:
+    def _scorer(self, question: Thicket) -> Scorer:
+        check_encoder(self.weights, self.analyser.pipeline.encoder)
+        return Scorer(self.method, Model(question, self.weights))
+
+    @no_fork()
+    def _questions(self, questions: Sequence[Text]) -> list[Thicket]:
         for question in questions:
-            check_question(question)
-        return self.analyser.analyse(questions, keep=False)  # What users ask is never written to disk.
+            check_question(_text(question))
+        if self.analyser.pipeline.prompts_questions:
+            return self.analyser.pipeline.analyse([_text(text) for text in questions], questions=True)
+        return self._thickets(questions, keep=False)  # What users ask is never written to disk.
 
-    def _thickets(self, question: Text, passages: list[Text]) -> tuple[Thicket, list[Thicket]]:
-        check_question(_text(question))
-        if not passages:
-            return Thicket.empty(), []  # Nothing to rank, so no model is loaded.
-        asked = question if isinstance(question, Thicket) else self._questions([question])[0]
-        analysed = iter(self.analyser.analyse([text for text in passages if isinstance(text, str)]))
-        return asked, [next(analysed) if isinstance(passage, str) else passage for passage in passages]
+    def _thickets(self, texts: Sequence[Text], *, keep: bool = True) -> list[Thicket]:
+        encoder = encoder_checksum(self.analyser.pipeline.encoder)
+        usable = [text if isinstance(text, Thicket) and text.encoder == encoder else None for text in texts]
+        others = [text for text, thicket in zip(texts, usable, strict=True) if thicket is None]
+        if any(isinstance(text, Thicket) for text in others):
+            self.analyser.store.tell_once(
+                "A thicket is from another release or encoder, so its text is analysed again."
+            )
+        analysed = iter(self.analyser.analyse([_text(text) for text in others], keep=keep))
+        return [next(analysed) if thicket is None else thicket for thicket in usable]
+
+    def _prepared(self, question: Text, passages: list[Text]) -> tuple[Scorer, list[Thicket]]:
+        if not passages:  # Nothing to rank, so no model is loaded.
+            check_question(_text(question))
+            return Scorer(self.method, Model(Thicket.empty(), self.weights)), []
+        return self._scorer(self._questions([question])[0]), self._thickets(passages)

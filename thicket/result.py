@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .explain import Explanation
+    from .explain import Explanation, Span
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,12 @@ class Result:
     text: str
     score: float  # From 0 to 1.
     _explain: Callable[[], Explanation] = field(repr=False, compare=False)
+    _span: Callable[[], Span] = field(repr=False, compare=False)
+
+    @cached_property
+    def span(self) -> Span:
+        """The passage's best-matching stretch. Found at first use."""
+        return self._span()
 
     @cached_property
     def explanation(self) -> Explanation:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 MODELS = Path(__file__).parent / "models"
 DEFAULT_PARSER = "compact"
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_ENCODER = "compact"
 DEFAULT_BLEND = 0.0  # No share of BM25 improved any suite.
 METHODS = ("thicket", "phrases", "sentences", "kernel", "alignment", "bm25")
+K1, B = 1.5, 0.75  # BM25's, as rank-bm25 has them.

@@ -1,6 +1,7 @@
 """Weights fitted to a user's judgments, and an honest estimate of what they gain."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,17 +10,18 @@ from thicket import Reranker
 from thicket.analysis.bulk import batches
 from thicket.errors import InputError
 from thicket.graph import Thicket
-from thicket.meaning.idf import Rarity
+from thicket.meaning.idf import Idf
 from thicket.readers import Document, Run
+from thicket.scoring.model import scores_of
 from thicket.scoring.weights import Weights
 
 from ..training.fitting import fit
-from .comparison import passage_groups
+from .groups import passage_groups
 from .measures import by_rank, ranked
 from .systems import Advance, analysed
 from .task import Task
 
-Evidence = dict[str, np.ndarray]  # By question: a row for each candidate.
+Features = dict[str, np.ndarray]  # By question: a row for each candidate.
 
 FOLDS = 5
 FEWEST_QUESTIONS = 10
@@ -42,41 +44,42 @@ def teaching_questions(task: Task) -> list[str]:
     return questions
 
 
-def corpus_rarity(corpus: Iterable[Document], reranker: Reranker, advance: Advance) -> Rarity:
+def corpus_idf(corpus: Iterable[Document], reranker: Reranker, advance: Advance) -> Idf:
     def thickets() -> Iterator[Thicket]:
         for batch in batches(document.text for document in corpus):
             yield from reranker.analyser.analyse(batch)
             advance(len(batch))
 
-    return Rarity.from_thickets(thickets())
+    return Idf.from_thickets(thickets())
 
 
-def gather(task: Task, reranker: Reranker, prior: Weights, advance: Advance) -> tuple[Run, Evidence]:
-    """How the reranker ranks now, and the evidence under `prior`, which may have another rarity table."""
+def gather(task: Task, reranker: Reranker, prior: Weights, advance: Advance) -> tuple[Run, Features]:
+    """How the reranker ranks now, and the features under `prior`, which may have another IDF table."""
     questions = [question for question in task.questions if task.candidates.run[question]]
-    learner = Reranker(weights=prior)  # It is given thickets, so it loads no model.
-    before, evidence = {}, {}
+    learner = copy(reranker)  # It shares the analyses.
+    learner.weights = prior
+    before, features = {}, {}
     for question, passages in zip(questions, analysed(task, questions, reranker), strict=True):
-        asked = reranker.analyse(task.questions[question])
-        before[question] = reranker.evidence(asked, passages)
-        evidence[question] = (
-            before[question] if prior is reranker.weights else learner.evidence(asked, passages)
+        analysis = reranker.analyse(task.questions[question])
+        before[question] = reranker.features(analysis, passages)
+        features[question] = (
+            before[question] if prior is reranker.weights else learner.features(analysis, passages)
         )
         advance(1)
-    return ranking(task, before, reranker.weights, questions), evidence
+    return ranking(task, before, reranker.weights, questions), features
 
 
-def train_weights(task: Task, evidence: Evidence, prior: Weights, strength: float, seed: int) -> Training:
+def train_weights(task: Task, features: Features, prior: Weights, strength: float, seed: int) -> Training:
     questions = teaching_questions(task)
 
     def fitted(chosen: Sequence[str]) -> Weights:
-        return fit([(evidence[q], np.array(task.grades(q))) for q in chosen], prior, strength)
+        return fit([(features[q], np.array(task.grades(q))) for q in chosen], prior, strength)
 
     weights = fitted(questions)
-    held_out = ranking(task, evidence, weights, list(evidence))
+    held_out = ranking(task, features, weights, list(features))
     for fold in folds(task, questions, seed):
         others = [question for question in questions if question not in fold]
-        held_out |= ranking(task, evidence, fitted(others), list(fold))
+        held_out |= ranking(task, features, fitted(others), list(fold))
     return Training(weights, held_out)
 
 
@@ -95,6 +98,9 @@ def folds(task: Task, questions: Sequence[str], seed: int) -> list[set[str]]:
     ]
 
 
-def ranking(task: Task, evidence: Evidence, weights: Weights, questions: Sequence[str]) -> Run:
-    scores = {q: zip(task.candidates.run[q], weights.scores(evidence[q]), strict=True) for q in questions}
+def ranking(task: Task, features: Features, weights: Weights, questions: Sequence[str]) -> Run:
+    scores = {
+        q: zip(task.candidates.run[q], scores_of(features[q], weights.coefficients), strict=True)
+        for q in questions
+    }
     return by_rank({question: ranked(dict(pairs)) for question, pairs in scores.items()})

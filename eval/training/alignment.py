@@ -72,7 +72,7 @@ def fit_words(pairs: Sequence[WordPair]) -> tuple[Network, Network]:
     first_pass = fit(examples, width=32, members=1, epochs=12, decay=0.02)
     examples = []
     for view, (cells, features), links in zip(views, firsts, gold, strict=True):
-        cells, features = view.second_features(view.spread(cells, first_pass.chance(features)))
+        cells, features = view.second_features(view.spread(cells, first_pass.probability(features)))
         examples.append((features, links[cells]))
     return first_pass, fit(examples, width=32, members=4, epochs=12, decay=0.05)
 
@@ -90,7 +90,7 @@ def fit_phrases(pairs: Sequence[ChunkPair], networks: Networks) -> tuple[Network
         cells = list(zip(*phrases.all_cells, strict=True))
         own = phrases.features(*phrases.all_cells)
         names = np.array([RELATIONS.index(pair.links.get(cell, "none")) for cell in cells])
-        in_context = phrases.features_in_context(words, words.anchored(words.chances(networks)), own)
+        in_context = phrases.features_in_context(words, words.anchored(words.probabilities(networks)), own)
         linking.append((in_context, names != RELATIONS.index("none")))
         shown = np.array([cell in pair.links for cell in cells]) | (
             random.random(len(cells)) < _UNLINKED_SHARE

@@ -127,7 +127,7 @@ def training_examples(data: Path, parser: Parser) -> list[Example]:
 
 
 class Network(nn.Module):
-    """The twin of `coreference_chains._Ranker`."""
+    """The twin of `coreference.chains._Ranker`."""
 
     def __init__(self, features: int) -> None:
         super().__init__()

@@ -17,40 +17,15 @@ from thicket.settings import MODELS
 from thicket.syntax.parser import Parser, load_parser
 
 from ..benchmarks.components.reference_gold import Typed, gap, gum_entities, tagged_names
+from .noun_classes import noun_lexicon
 
-# WordNet's lexicographer files 3 to 28.
-_CLASSES = """top act animal artifact attribute body cognition communication event feeling food group location
-    motive object person phenomenon plant possession process quantity relation shape state
-    substance time""".split()
 _TYPE_OF = {"location": "place", "corporation": "organization", "group": "organization"}
 _VECTOR_SCALE = 4.0  # Lightens the penalty on the vector against the string features.
 
 
 def packed(strings: Sequence[str]) -> np.ndarray:
-    """The inverse of `entity_models.lines`."""
+    """The inverse of `entities.models.lines`."""
     return np.frombuffer("\n".join(strings).encode(), np.uint8)
-
-
-def noun_lexicon(wordnet: Path) -> dict[str, str]:
-    """The class of each noun's first sense. "printer" and "driver" are a "person or thing"."""
-    synsets = {}
-    for line in (wordnet / "data.noun").read_text(encoding="utf-8").splitlines():
-        if not line.startswith(" "):
-            offset, file, *fields = line.partition("|")[0].split()
-            name = _CLASSES[int(file) - 3]
-            synsets[offset] = name.title() if "@i" in fields else name
-    lexicon = {}
-    for line in (wordnet / "index.noun").read_text(encoding="utf-8").splitlines():
-        if not line.startswith(" "):
-            lemma, _, count, *fields = line.split()
-            first, *others = (synsets[offset] for offset in fields[-int(count) :])
-            if first == "top":
-                first = "person" if lemma in ("person", "individual") else others[0] if others else first
-            if first == "person" and {"artifact", "communication"} & {*others}:
-                first = "person or thing"
-            if (lemma.isalpha() and len(lemma) <= 13) or first in ("Location", "Object", "Group"):
-                lexicon[lemma.replace("_", " ")] = first
-    return lexicon
 
 
 def _name_examples(data: Path, parser: Parser, lexicon: dict[str, str]) -> Iterator[tuple[Example, int]]:

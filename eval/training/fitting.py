@@ -8,12 +8,21 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from thicket.scoring.catalogue import EVIDENCE
+from thicket.scoring.features import CONFLICTS, FEATURES
 from thicket.scoring.weights import Weights
 
-Group = tuple[np.ndarray, Sequence[int] | np.ndarray]  # One question's evidence and grades.
-SIGNS = np.repeat([kind.sign for kind in EVIDENCE.values()], 2)
-_BASELINE = slice(0, 2)
+Group = tuple[np.ndarray, Sequence[int] | np.ndarray]  # One question's features and grades.
+Bounds = Sequence[tuple[float | None, float | None]]
+
+# Whatever a fit makes of them, a conflict that is shown costs something, and the subgraph earns something.
+_LEAST = {name: 0.1 for name, f in FEATURES.items() if f.share == CONFLICTS and not f.gate} | {
+    "subgraph": 0.2
+}
+BOUNDS: Bounds = [
+    (_LEAST.get(name, 0) if feature.sign > 0 else None, -_LEAST.get(name, 0) if feature.sign < 0 else None)
+    for name, feature in FEATURES.items()
+]
+_BASELINE = slice(0, 2)  # The features that are the same for all of a question's candidates.
 
 
 class Lists(NamedTuple):
@@ -48,32 +57,25 @@ class Lists(NamedTuple):
             pull
         ) - pull * rivals
 
-    def spread(self, evidence: np.ndarray) -> np.ndarray:
-        """Each column's standard deviation among one question's candidates."""
-        means = self._summed(evidence) / self._summed(np.ones((len(evidence), 1)))
-        return np.sqrt(self.importance @ (evidence - means) ** 2 / self.importance.sum())
-
 
 def fit_coefficients(
-    evidence: np.ndarray,
+    features: np.ndarray,
     lists: Lists,
     prior: np.ndarray,
     penalty: np.ndarray | float,
-    signs: np.ndarray = SIGNS,
-    offset: np.ndarray | float = 0.0,
+    bounds: Bounds = BOUNDS,
 ) -> np.ndarray:
     def objective(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
-        loss, gradient = lists.loss(evidence @ coefficients + offset)
+        loss, gradient = lists.loss(features @ coefficients)
         shift = coefficients - prior
-        return loss + (penalty * shift) @ shift / 2, gradient @ evidence + penalty * shift
+        return loss + (penalty * shift) @ shift / 2, gradient @ features + penalty * shift
 
-    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
     return minimize(objective, prior, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-8}).x
 
 
-def calibrated(coefficients: np.ndarray, evidence: np.ndarray, lists: Lists) -> np.ndarray:
+def calibrated(coefficients: np.ndarray, features: np.ndarray, lists: Lists) -> np.ndarray:
     """Platt scaling. It sets the baseline and one positive scale, so no order changes."""
-    columns = np.column_stack([evidence[:, _BASELINE], evidence @ coefficients])
+    columns = np.column_stack([features[:, _BASELINE], features @ coefficients])
     start, importance = np.array([0.0, 0.0, 1.0]), lists.importance / lists.importance.sum()
 
     def objective(x: np.ndarray) -> tuple[float, np.ndarray]:
@@ -94,7 +96,7 @@ def calibrated(coefficients: np.ndarray, evidence: np.ndarray, lists: Lists) -> 
 def fit(groups: Sequence[Group], prior: Weights, strength: float) -> Weights:
     """Each question counts 1, against `strength` times half the squared change from the prior."""
     groups = [group for group in groups if len(group[1])]
-    evidence = np.concatenate([evidence for evidence, _ in groups])
+    features = np.concatenate([features for features, _ in groups])
     lists = Lists.of([grades for _, grades in groups], np.ones(len(groups)))
-    coefficients = fit_coefficients(evidence, lists, prior.coefficients, strength)
-    return replace(prior, coefficients=calibrated(coefficients, evidence, lists))
+    coefficients = fit_coefficients(features, lists, prior.coefficients, strength)
+    return replace(prior, coefficients=calibrated(coefficients, features, lists))

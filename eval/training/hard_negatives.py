@@ -7,14 +7,14 @@ From "The boiler feeds a tank. It leaks." come the question "The boiler leaks." 
 import random
 from collections.abc import Iterator, Sequence
 
-from thicket import Reranker, Thicket
+import numpy as np
+
+from thicket import Thicket
 from thicket.graph import ArcKind, Parse
 
 from ..benchmarks.suites.judged import Judged
 from ..benchmarks.suites.sets import Question
 
-NAME = "moved attributes"
-_COUNT = 800
 _LONGEST = 60  # Words in the two sentences.
 
 
@@ -45,13 +45,12 @@ def _triples(thicket: Thicket, rng: random.Random) -> Iterator[tuple[str, str, s
             )
 
 
-def hard_negatives(sets: Sequence[Judged], reranker: Reranker) -> Judged:
+def hard_negatives(sets: Sequence[Judged], count: int) -> list[Question]:
     rng = random.Random(0)
     triples = [
         triple for judged in sets for thicket in judged.thickets.values() for triple in _triples(thicket, rng)
     ]
-    asked = [
-        Question(str(number), question, {"kept": kept, "moved": moved}, {"kept": 1})
-        for number, (question, kept, moved) in enumerate(rng.sample(triples, min(_COUNT, len(triples))))
+    return [
+        Question(str(number), question, {"kept": kept, "moved": moved}, {"kept": 1}, np.zeros(2))
+        for number, (question, kept, moved) in enumerate(rng.sample(triples, min(count, len(triples))))
     ]
-    return Judged.of(NAME, asked, reranker)

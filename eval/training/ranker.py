@@ -1,4 +1,4 @@
-"""Fit the ranker's weights: `python -m thicket_eval.training.ranker DATA/ranking [--open-only]`."""
+"""Fit the ranker's weights: `python -m thicket_eval.training.ranker DATA CACHE`."""
 
 import argparse
 from collections.abc import Sequence
@@ -6,135 +6,150 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import torch
 
-from thicket import Reranker, Weights
+from thicket import Weights
+from thicket.analysis import Analyser
+from thicket.analysis.embedding import with_static_vectors
+from thicket.analysis.pipeline import Pipeline
 from thicket.cli.console import tell
-from thicket.matching.product import Compatibility
-from thicket.scoring.catalogue import EVIDENCE, PARAGRAPH_VECTOR, SALIENCE
-from thicket.scoring.comparison import Comparison
-from thicket.scoring.weights import WEIGHTS_FILES
+from thicket.matching import Compatibility, Measure
+from thicket.matching.query import LABELS
+from thicket.scoring.features import CONFLICTS, FEATURES
+from thicket.scoring.salience import SALIENCE
+from thicket.scoring.weights import WEIGHTS_FILES, by_name
+from thicket.settings import DEFAULT_ENCODER
 
-from ..benchmarks.suites.judged import Judged, stacked
-from ..benchmarks.suites.sets import SETS
-from .fitting import Lists, calibrated, fit_coefficients
-from .hard_negatives import NAME as HARD_NEGATIVES
+from ..benchmarks.suites.contrast import Item
+from ..benchmarks.suites.judged import Judged, as_questions
+from ..benchmarks.suites.sets import Question, questions
+from .data import contrast_items, holds_out_item, holds_out_question
+from .fitting import Lists, calibrated
 from .hard_negatives import hard_negatives
+from .word_fitting import Matched, fit_words
 
-# How much each set counts. Small and noisy sets count less; these and the penalties were chosen on dev.
-IMPORTANCE = {
-    "stackexchange": 1.3,
-    "orsharc": 1.0,
-    "semeval2016-a": 0.9,
-    "semeval2016-b": 0.3,
-    "semeval2016-c": 0.5,
-    "wikiqa": 0.7,
-    "trecqa": 0.25,
-    "paws": 0.5,
-    HARD_NEGATIVES: 0.3,
-}
-TRAINING_SETS = [name for name in IMPORTANCE if name in SETS]
-PENALTY = 0.05  # On a coefficient times the spread of its evidence among one question's candidates.
-VECTOR_PENALTY = 0.3  # Times that: the paragraph vector carries over to new domains best.
-SALIENCE_PENALTY = 0.01
-SALIENCE_PRIOR = np.array([{"rarity": 1.0, "not common": 1.5}.get(name, 0.0) for name in SALIENCE])
-IS_VECTOR = np.repeat([kind.part == PARAGRAPH_VECTOR for kind in EVIDENCE.values()], 2)
-NEEDS_ARCS = np.repeat([kind.needs_arcs for kind in EVIDENCE.values()], 2)
-_STEP = 0.05
+# How much each set counts. These, the priors and the penalties were chosen on the dev splits.
+SEARCHES = {"stackexchange": 1.0, "se-devops": 1.0, "stackeval": 1.0, "orsharc": 1.0}
+IMPORTANCE = SEARCHES | {"paws": 0.7, "moved attributes": 0.3, "conditions": 8.0}
+PENALTIES = {"coefficients": 1e-4, "topic": 1e-2, "condition": 4e-3}
+STATUS_PENALTY, CUE_LOSS = 1.2e-4, 0.3
+SIMILAR = {"compact": 0.8, "none": 0.55}
+_MOVED_ATTRIBUTES = 500
 
 
-class Training:
-    """The training sets, and fits to them."""
+def prior(encoder: str) -> Weights:
+    features: dict[str, float] = {
+        "text vector": 6,
+        "meaning": 6,
+        "topic": 2,
+        "status": 1,
+        "subgraph": 1,
+        "answer type": 1,
+    }
+    # Conflicts are too rare for the held-out sets to price, and seldom on a right passage.
+    features |= {name: -4 for name, feature in FEATURES.items() if feature.share == CONFLICTS}
+    topic = {"idf": 1, "not common": 1.5, "repeats": -0.5, "function word": -2, "courtesy": -4}
+    return Weights(
+        encoder,
+        by_name(features, list(FEATURES)),
+        by_name(topic, SALIENCE),
+        by_name({"encoder": 0.5, "log idf": 1, "courtesy": -4}, SALIENCE),
+        np.zeros((len(LABELS), len(LABELS))),
+        SIMILAR[encoder],
+        Compatibility(),
+    )
 
-    def __init__(self, sets: Sequence[Judged], reranker: Reranker) -> None:
-        self.sets = [
-            *sets,
-            hard_negatives([judged for judged in sets if SETS[judged.name].commercial], reranker),
-        ]
-        importance = np.concatenate(
-            [[IMPORTANCE[s.name] / len(s.questions)] * len(s.questions) for s in self.sets]
-        )
-        grades = [question.grades for judged in self.sets for question in judged.questions]
-        self.lists = Lists.of(grades, importance / importance.sum())
-        # Reworded copies are no sample of what a search finds, so they have no say in what a score means.
-        searched = [s.name not in ("paws", HARD_NEGATIVES) for s in self.sets for _ in s.questions]
-        self.searches = Lists.of(grades, importance * searched)
 
-    def comparisons(self, weights: Weights) -> list[Comparison]:
-        return [comparison for judged in self.sets for comparison in judged.comparisons(weights)]
+def held_out_sets(data: Path, analyser: Analyser) -> list[Judged]:
+    """What neither the encoder, the static table nor the status labels' prices have learned from."""
 
-    def coefficients(self, evidence: np.ndarray, allowed: np.ndarray) -> np.ndarray:
-        spread = self.lists.spread(evidence[:, ::2] + evidence[:, 1::2]).repeat(2) + 0.02
-        penalty = PENALTY * spread**2 * np.where(IS_VECTOR, VECTOR_PENALTY, 1)
-        return fit_coefficients(evidence * allowed, self.lists, np.zeros(len(allowed)), penalty)
+    def held_out(name: str) -> list[Question]:
+        listed = questions(data / "ranking", name, "train")
+        return [question for question in listed if name == "orsharc" or holds_out_question(question.id)]
 
-    def salience(self, comparisons: list[Comparison], weights: Weights, allowed: np.ndarray) -> np.ndarray:
-        """One Gauss-Newton step: the logits are taken as linear in the salience, near its present value."""
+    sets = [Judged.of(name, held_out(name), analyser) for name in (*SEARCHES, "paws")]
+    items = [item for source in contrast_items(data).values() for item in source if holds_out_item(item)]
+    return [
+        *sets,
+        Judged.of("moved attributes", hard_negatives(sets, _MOVED_ATTRIBUTES), analyser),
+        Judged.of("conditions", as_questions(items), analyser),
+    ]
 
-        def logits(salience: np.ndarray) -> np.ndarray:
-            return stacked(comparisons, salience) @ weights.coefficients
 
-        now, steps = logits(weights.salience), np.eye(len(allowed))[allowed] * _STEP
-        slopes = np.column_stack([(logits(weights.salience + step) - now) / _STEP for step in steps])
-        salience = weights.salience.copy()
-        offset = now - slopes @ salience[allowed]
-        signs = np.zeros(len(steps))
-        salience[allowed] = fit_coefficients(
-            slopes, self.lists, SALIENCE_PRIOR[allowed], SALIENCE_PENALTY, signs, offset
-        )
-        return salience
+def lists_of(sets: Sequence[Judged], importance: dict[str, float]) -> Lists:
+    each = np.array([importance.get(s.name, 0) / len(s.questions) for s in sets for _ in s.questions])
+    return Lists.of([question.grades for judged in sets for question in judged.questions], each / each.sum())
 
-    def fit(self, *, encoder: bool, arcs: bool = True, compatibility: Compatibility | None = None) -> Weights:
-        """Coefficients and salience in turn. Without `arcs`, nothing that needs one is used."""
-        allowed = (encoder | ~IS_VECTOR) & (arcs | ~NEEDS_ARCS)
-        weights = Weights(allowed * 1.0, SALIENCE_PRIOR, compatibility or Compatibility())
-        comparisons = self.comparisons(weights)
-        weights = replace(
-            weights, coefficients=self.coefficients(stacked(comparisons, weights.salience), allowed)
-        )
-        weights = replace(
-            weights, salience=self.salience(comparisons, weights, arcs | ~np.array([*SALIENCE.values()]))
-        )
-        evidence = stacked(self.comparisons(weights), weights.salience)
-        return replace(
-            weights, coefficients=calibrated(self.coefficients(evidence, allowed), evidence, self.searches)
+
+def matched(sets: Sequence[Judged], weights: Weights) -> Matched:
+    return Matched.of([pair for judged in sets for pair in judged.pairs()], weights)
+
+
+def fit_status(items: Sequence[Item], judged: Judged) -> Weights:
+    """Which label may meet which, learned under the static vectors, which know nothing of conditions."""
+    start, cues = prior("none"), []
+    for item in items:
+        for text, cue in zip(item.questions, item.cues, strict=True):
+            parse, place = judged.thickets[text].parse, text.find(cue)
+            cues.append((np.array(parse.ends) > place) & (np.array(parse.starts) < place + len(cue)))
+    pairs, is_cue = matched([judged], start), torch.from_numpy(np.concatenate(cues))
+    has_cue = torch.tensor([words.any() for words in cues])
+
+    def cue_loss(fields: dict[str, torch.Tensor]) -> torch.Tensor:
+        weights = pairs.word_weights(fields["condition"]) * is_cue
+        return (
+            -CUE_LOSS
+            * (torch.zeros(len(cues)).index_add(0, pairs.question_of, weights)[has_cue] + 1e-6).log().mean()
         )
 
-    def compatibility(self, weights: Weights) -> Compatibility:
-        """Learned through the matching: each factor in turn is moved, and every subgraph is found again."""
+    # A free coefficient would grow until the prices escaped their penalty.
+    ridge = np.array([100 if feature.measure == Measure.STATUS else 1e-3 for feature in FEATURES.values()])
+    penalties: dict[str, float | np.ndarray] = {
+        "coefficients": ridge,
+        "condition": 1e-3,
+        "status": STATUS_PENALTY,
+    }
+    fitted = fit_words(
+        pairs, lists_of([judged], IMPORTANCE), start, start, penalties, steps=100, further_loss=cue_loss
+    )
+    return replace(start, condition=fitted.condition, status=fitted.status)
 
-        def loss(factors: Compatibility) -> float:
-            evidence = stacked(self.comparisons(replace(weights, compatibility=factors)), weights.salience)
-            return self.lists.loss(evidence @ self.coefficients(evidence, ~IS_VECTOR))[0]
 
-        best, lowest = weights.compatibility, loss(weights.compatibility)
-        for name, value in weights.compatibility._asdict().items():
-            for tried in (value / 2, (1 + 2 * value) / 3):
-                factors = best._replace(**{name: round(tried, 2)})
-                if (result := loss(factors)) < lowest - 1e-4:
-                    best, lowest = factors, result
-                    break
-        return best
+def fit_score(sets: Sequence[Judged], start: Weights) -> Weights:
+    """All but the status labels' prices. Searches alone say what a score means as a probability."""
+    fitted = fit_words(
+        matched(sets, start), lists_of(sets, IMPORTANCE), start, start, dict(PENALTIES), steps=120
+    )
+    features = np.concatenate([rows for judged in sets for rows in judged.features(fitted)])
+    return replace(fitted, coefficients=calibrated(fitted.coefficients, features, lists_of(sets, SEARCHES)))
 
 
 def main() -> None:
     command = argparse.ArgumentParser(description=__doc__)
-    command.add_argument("data", type=Path, help="folder of judged sets")
-    command.add_argument("--store", type=Path, help="folder that keeps analyses between runs")
-    command.add_argument("--open-only", action="store_true", help="use only sets that allow commercial use")
+    command.add_argument("data", type=Path, help="folder that holds ranking/ and contrast/")
+    command.add_argument("cache", type=Path, help="folder that keeps analyses between runs")
     command.add_argument(
-        "--output", type=Path, default=WEIGHTS_FILES[True].parent, help="folder for the two files"
+        "--output", type=Path, default=WEIGHTS_FILES["none"].parent, help="folder for the two files"
     )
     options = command.parse_args()
-    reranker = Reranker(store=options.store)
-    names = [name for name in TRAINING_SETS if SETS[name].commercial or not options.open_only]
-    training = Training([Judged.load(options.data, name, "train", reranker) for name in names], reranker)
-    compatibility = training.compatibility(training.fit(encoder=False))
+    analysers = {
+        encoder: Analyser(Pipeline(encoder=encoder), options.cache / encoder) for encoder in WEIGHTS_FILES
+    }
+    items = [
+        item
+        for source in contrast_items(options.data).values()
+        for item in source
+        if not holds_out_item(item)
+    ]
+    labelled = fit_status(items, Judged.of("conditions", as_questions(items), analysers["none"]))
     options.output.mkdir(parents=True, exist_ok=True)
+    sets = held_out_sets(options.data, analysers[DEFAULT_ENCODER])
     for encoder, shipped in WEIGHTS_FILES.items():
-        path = options.output / shipped.name
-        path.write_text(
-            training.fit(encoder=encoder, compatibility=compatibility).to_json(), encoding="utf-8"
+        start = replace(prior(encoder), condition=labelled.condition, status=labelled.status)
+        weights = fit_score(
+            [s.changed(with_static_vectors) for s in sets] if encoder == "none" else sets, start
         )
+        (path := options.output / shipped.name).write_text(weights.to_json(), encoding="utf-8")
         tell(f"Wrote {path}.")
 
 

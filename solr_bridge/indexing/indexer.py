@@ -69,7 +69,10 @@ class Indexer:
         self._prepare(name)
         self._update(companion, {"commit": {}})  # What a killed run wrote need not be written again.
         self._write_changed(companion, advance)
+        self._update(companion, {"commit": {}})  # Starts a new log, so that the next commit drops this one.
         self._drop_gone(companion)
+        # Lucene only marks a replaced or deleted entry. Done always, which also finishes a killed run.
+        self._update(companion, {"commit": {"expungeDeletes": True}})
         self._update(companion, {"add": {"doc": {"id": digest(source), "complete": source}}, "commit": {}})
 
     def _prepare(self, name: str) -> None:

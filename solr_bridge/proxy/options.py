@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from thicket.integrations.notes import Notes
+
 from ..contexts import PARTS
 from ..errors import Refusal
 from ..queries import check_names, words
 from ..settings import MAX_DEPTH, Settings
 from .search import Search
 
-_NAMES = ("off", "depth", "blend", "fields", "explain", "q", "order", "prefer", "require")
+_NAMES = ("off", "depth", "blend", "fields", "span", "explain", "q", "order", "prefer", "require")
 _TRUE, _FALSE = ("true", "on", "yes", "1"), ("false", "off", "no", "0")
 _BY_SCORE = re.compile(r"\s*(?:score\s+desc\s*(?:,|$)|$)", re.IGNORECASE)
 # `title:solar`, local parameters and macros; but not "Note: this", "at 10:30", "std::map" or a URL.
@@ -26,7 +28,7 @@ class RequestOptions:
     depth: int
     blend: float | None
     fields: tuple[str, ...]
-    explain: bool
+    notes: Notes
     question: str | None
     order: str | None
     prefer: str | None
@@ -46,6 +48,9 @@ def read_options(search: Search, settings: Settings) -> RequestOptions:
             raise Refusal(f"thicket.{name} cannot be {value[:80]!r}. Choose from {', '.join(allowed)}.")
         return value and value.lower()
 
+    def flag(name: str) -> bool:
+        return choice(name, _TRUE + _FALSE) in _TRUE
+
     def number(name: str, kind: Callable[[str], Any], low: int, high: int) -> Any:
         try:
             if (value := given(name)) is None or low <= kind(value) <= high:
@@ -57,11 +62,11 @@ def read_options(search: Search, settings: Settings) -> RequestOptions:
     fields = " ".join(search.every("thicket.fields")).replace(",", " ").split()
     check_names("field", fields)
     return RequestOptions(
-        off=choice("off", _TRUE + _FALSE) in _TRUE,
+        off=flag("off"),
         depth=number("depth", int, 1, MAX_DEPTH) or settings.depth,
         blend=number("blend", float, 0, 1),
         fields=tuple(fields) or settings.fields,
-        explain=choice("explain", _TRUE + _FALSE) in _TRUE,
+        notes=Notes(flag("span"), flag("explain")),
         question=given("q"),
         order=choice("order", ("thicket", "solr")),
         prefer=choice("prefer", PARTS),

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from thicket.discourse.contexts.proximity import together
+from thicket.integrations.notes import Notes
 from thicket.limits import PASSAGE_CHARACTERS
 
 from ..client import Parameters
@@ -73,7 +74,7 @@ def order_of(window: Window, places: list[Place], now: Parameters) -> Order:
 
 
 def explained(
-    scorer: Scorer, window: Window, places: list[Place], ids: Sequence[str], until: float
+    scorer: Scorer, window: Window, places: list[Place], ids: Sequence[str], notes: Notes, until: float
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """By unique key, as Solr's highlighting is. Each is a job of its own, so other searches can pass."""
     place_of = {window.hits[place.position].id: place for place in places}
@@ -81,12 +82,5 @@ def explained(
         if result:
             hit = window.hits[position]
             ranks = {"score": result.score, "solr_rank": position + 1, "solr_score": hit.score}
-            explanation = scorer.run(partial(_explanation, result), until, len(hit.text))
-            yield (
-                hit.id,
-                {**ranks, **({} if share is None else {"together": share}), "explanation": explanation},
-            )
-
-
-def _explanation(result: Result) -> dict[str, Any]:
-    return result.explanation.to_dict()
+            added = scorer.run(partial(notes.of, result, brief=True), until, len(hit.text))
+            yield hit.id, ranks | ({} if share is None else {"together": share}) | added

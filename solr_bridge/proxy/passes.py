@@ -54,7 +54,7 @@ class Proxy:
         self._facts = Facts(solr, settings.unique_key)
         self.windows = Windows(solr, self._facts)
         self.rewriter = Rewriter(self._facts)
-        self._together = Together(self._companion, self.windows, self._facts)
+        self._together = Together(self._companion, self.windows, self._facts, scorer, settings.fields)
         self._solr = solr
         self._scorer = scorer
         self._settings = settings
@@ -79,7 +79,7 @@ class Proxy:
             self._prefer(job)
             reply = self._bypassed(job, reason) if reason else self._reranked_or_not(job)
         is_json = "json" in reply.headers.get("content-type", "") and reply.head.startswith(b"{")
-        if options.explain and reply.ok and is_json:
+        if options.notes.names and reply.ok and is_json:
             report.explanations = self._explanations(job, job.order) if job.order else {}
         self._metrics.searches.labels(report.outcome, report.details.get("reason", "")).inc()
         return reply, report
@@ -90,9 +90,10 @@ class Proxy:
             raise Refusal(
                 "thicket.require needs a companion. Give --companion to thicket-solr index and serve."
             )
-        asked = self._analysed(job.question, time.monotonic() + self._settings.patience)
+        until = time.monotonic() + self._settings.patience
+        asked = self._analysed(job.question, until)
         try:
-            job.search = self._together.required(job.search, asked, kind)
+            job.search = self._together.required(job.search, asked, kind, until)
         except SolrError:
             reply = self._render(job.search.plus([json_filter(NOTHING)]))
             if reply.ok:
@@ -193,7 +194,7 @@ class Proxy:
                 [pair for pair in order.parameters if pair[0] == "NOW"],
             )
             window, places = job.ranked or self._rank(job, now, until)
-            for id_, result in explained(self._scorer, window, places, page, until):
+            for id_, result in explained(self._scorer, window, places, page, job.options.notes, until):
                 results[id_] = result
         except Exception as error:
             job.report.details["unexplained"] = failure_of(error).reason

@@ -57,10 +57,14 @@ class Windows:
         return Window(key, hits, limited, is_true(first("shards.tolerant")))
 
     def keys(self, search: Search, rows: int) -> list[str]:
-        """Those of the best hits, whatever order the client asked for."""
+        return list(self.passages(search, [], rows))
+
+    def passages(self, search: Search, fields: Sequence[str], rows: int) -> dict[str, str]:
+        """Those of the best hits, by key, whatever order the client asked for."""
         key = self._facts.unique_key(search)
         plain = search.without(_ORDERING.fullmatch).plus([("sort", "score desc"), ("group", "false")])
-        return list(_by_key(self._fetch(plain, [key], rows)[0], key))
+        documents = _by_key(self._fetch(plain, [key, *fields], rows)[0], key)
+        return {id_: passage(document, fields) for id_, document in documents.items()}
 
     def _fetch(self, search: Search, fields: list[str], rows: int) -> tuple[dict[str, Any], Echo]:
         own = [("fl", ",".join(fields)), ("start", "0"), ("rows", str(rows))]

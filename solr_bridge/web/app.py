@@ -14,6 +14,7 @@ from thicket import Reranker
 from thicket.errors import InputError, LimitError, ThicketError
 
 from ..client import Solr
+from ..companion import Companion
 from ..errors import Refusal, SolrError, Unranked
 from ..metrics import Metrics
 from ..proxy.passes import Proxy
@@ -87,7 +88,7 @@ def _solr_trouble(solr: Solr, settings: Settings) -> str | None:
         except SolrError as error:
             if error.status not in (401, 403):  # It answers, and clients bring their own credentials.
                 return str(error)
-    return None
+    return Companion(solr, settings.companion).trouble() if settings.companion else None
 
 
 async def _on_error(request: Request, error: Exception) -> Response:

@@ -1,6 +1,7 @@
 """The playground: the first stage's order beside the one that this server serves, and why."""
 
 import time
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request
@@ -10,6 +11,7 @@ from starlette.responses import Response
 from thicket import limits
 from thicket.errors import InputError
 from thicket.explain.render import explanation_html
+from thicket.integrations.notes import Notes
 
 from ..errors import Refusal, SolrError
 from ..scoring import Scorer
@@ -21,6 +23,7 @@ from .rerank import check_input
 from .searches import forwarded_headers
 
 Row = dict[str, Any]
+_SHORT_CHARACTERS = 200  # About what a result's two lines hold. A longer passage shows its best span.
 
 
 class Comparison(BaseModel):
@@ -55,6 +58,11 @@ def playground_routes(scorer: Scorer, collections: Collections | None, patience:
         results = scorer.run(
             lambda: reranker.rerank(question, thickets, first_stage=scores), until, sum(map(len, texts))
         )
+        for result in results:
+            if len(result.text) > _SHORT_CHARACTERS:
+                read[result.index] |= scorer.run(
+                    partial(Notes(span=True).of, result), until, len(result.text)
+                )
         best = (read[result.index] | {"score": result.score} for result in results)
         return [row if row["oversized"] else next(best) for row in rows]
 

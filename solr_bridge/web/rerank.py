@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from thicket import limits
 from thicket.errors import InputError
+from thicket.integrations.notes import Notes
 
 from ..queries import words
 from ..scoring import Scorer
@@ -35,13 +36,11 @@ def rerank_routes(scorer: Scorer, patience: float) -> APIRouter:
     def ranked(asked: Asking, texts: list[str], request: Request, key: str = "relevance_score") -> Records:
         until = time.monotonic() + patience
         check_input(asked.query, texts)
-        best = scorer.ranking(
-            asked.query, texts, asked.top_n or None, asked.explain, until, client_gone(request)
-        )
+        notes = Notes(asked.span, asked.explain)
+        best = scorer.ranking(asked.query, texts, asked.top_n or None, notes, until, client_gone(request))
         return [
-            {"index": position, key: _log_odds(score) if asked.raw_scores else score}
-            | ({"explanation": explanation} if asked.explain else {})
-            for position, score, explanation in best
+            {"index": position, key: _log_odds(score) if asked.raw_scores else score} | added
+            for position, score, added in best
         ]
 
     @router.post("/v2/rerank", response_model=CohereReply, summary="Re-rank, as Cohere does")

@@ -17,6 +17,7 @@ Documents = list[str | dict[str, Any]]
 class Asking(BaseModel):
     query: str = Field(description="The question, read whole.", examples=["Why does my lamp flicker?"])
     top_n: int | None = Field(None, ge=0, description="How many results to return. 0, the default, is all.")
+    span: bool = Field(False, description="Add a `span` to each result.")
     explain: bool = Field(False, description="Add an `explanation` to each result.")
     raw_scores: bool | None = Field(False, description="Give each score's log-odds in its place.")
     rank_fields: list[str] | None = Field(None, description="The keys that hold an object's text.")
@@ -55,6 +56,9 @@ class TeiRequest(Asking):
 
 class Result(BaseModel):
     index: int = Field(description="The passage's position in the request.", examples=[1])
+    span: dict[str, Any] | None = Field(
+        None, description="With `span`: the best-matching stretch, as `text`, `start` and `end`."
+    )
     explanation: dict[str, Any] | None = Field(None, description="With `explain`: the reason for the score.")
 
 

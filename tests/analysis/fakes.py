@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from thicket.graph import AnswerType, Parse, Thicket, Unit
-from thicket.graph.thicket import Term
+from thicket.graph.thicket import Embedding, Layers
+from thicket.graph.vectors import CODE_BYTES
 
 ROOT = Path(__file__).parents[2]
 ANALYSED = []  # Every text that this process has analysed.
@@ -20,16 +21,10 @@ ANALYSED = []  # Every text that this process has analysed.
 def one_word_thicket(text, version="v1", vector_size=64):
     parse = Parse(text, (0,), (len(text),), ("word",), ("NOUN",), ("NN",), (-1,), ("root",), (range(1),))
     noise = np.random.default_rng(zlib.crc32(ascii((text, version)).encode()))
-    return Thicket.pack(
-        parse,
-        terms={"word": Term(1, ())},
-        marks=[0],
-        arcs=[],
-        units=[Unit(0, 1, 0, -1, "root", False)],
-        edges=[],
-        answer_type=AnswerType.NONE,
-        vector=noise.integers(-127, 127, vector_size),
-    )
+    units, zero = [Unit(0, 1, 0, -1, "root", False)], np.zeros(1, int)
+    layers = Layers([1], [0], [0], [0], [0], [], units, [], [], AnswerType.NONE)
+    codes, vector = np.zeros((1, CODE_BYTES), np.uint8), noise.integers(-127, 127, vector_size)
+    return Thicket.pack(parse, layers, Embedding(codes, zero, zero, np.array([1]), vector, encoder=1))
 
 
 @dataclass(frozen=True)

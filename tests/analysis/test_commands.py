@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from thicket import Reranker
+from thicket import Reranker, limits
 from thicket.analysis.pipeline import Pipeline
 from thicket.analysis.store import Store
 from thicket.readers import read_run
@@ -71,11 +71,40 @@ def test_no_hit_is_no_error(thicket):
 @pytest.mark.parametrize("part", ["context", "connected"])
 def test_words_can_be_required_or_preferred_together(thicket, part):
     assert [hit["id"] for hit in hits(thicket, "kettle leaks", "--require", part)] == ["leak"]
-    assert "--depth" not in thicket.messages
-    hits(thicket, "kettle leaks", "--require", part, "--depth", "2", "-k", "2")
-    assert "Raise --depth" in thicket.messages
     assert len(hits(thicket, "kettle leaks", "--require", part, "--min-share", "0.5")) == 4
     assert [hit["together"] for hit in hits(thicket, "kettle leaks", "--prefer", part)] == [1, 0.5, 0.5, 0.5]
+
+
+def test_require_goes_on_past_the_depth_until_it_has_its_hits(thicket, tmp_path, monkeypatch):
+    apart = [f"Kettle {n} is red. Roofs leak." for n in range(2, 7)]
+    deep = [
+        f"The kettle leaks {'now and then, ' * n}mostly on cold dark winter mornings." for n in (1, 9, 20)
+    ]
+    rows = [json.dumps({"id": f"p{n}", "text": text}) for n, text in enumerate(apart + deep)]
+    (tmp_path / "corpus.jsonl").write_text("\n".join(rows))
+    asked = "kettle leaks", "--require", "context", "--depth", "1"
+    assert [hit["bm25_rank"] for hit in hits(thicket, *asked, "-k", "1")] == [6]
+    assert {hit["id"] for hit in hits(thicket, *asked, "-k", "4")} == {"p5", "p6", "p7"}
+    assert "checked" not in thicket.messages
+    monkeypatch.setattr(limits, "CANDIDATES", 6)
+    assert [hit["id"] for hit in hits(thicket, *asked, "-k", "2")] == ["p5"]
+    assert "first 6 were checked" in thicket.messages
+
+
+def test_search_shows_a_long_passage_by_its_best_span(thicket, tmp_path):
+    filler, answer = "Tulips bloom beside quiet ponds. " * 12, "A new kettle leaks when its seal is loose."
+    text = f"{filler}{answer} {filler}".strip()
+    (tmp_path / "corpus.jsonl").write_text(json.dumps({"id": "page", "text": text}))
+    assert thicket("search", "corpus.jsonl", QUESTION).splitlines()[1:] == [f"   ... {answer} ..."]
+    (hit,) = hits(thicket, QUESTION)
+    assert hit["span"] == {"text": answer, "start": len(filler), "end": len(filler + answer)}
+
+
+def test_rerank_does_not_hold_the_texts_that_it_stores(thicket):
+    thicket(*RERANK, "--store", "kept")
+    assert set(Store("kept").stale_texts("any other version")) == set(PASSAGES.values())
+    thicket("prune", "--store", "kept")
+    assert not list(Store("kept").stale_texts("any other version"))
 
 
 @pytest.mark.parametrize("option", ["--explain", "--json"])
@@ -183,7 +212,7 @@ def test_bad_input_is_one_line_and_writes_nothing(thicket, default_store, argume
     assert not default_store.exists()
 
 
-def test_a_fetched_encoder_finds_the_hubs_analyses_without_the_hub(thicket, monkeypatch):
+def test_a_copy_of_the_encoder_finds_its_analyses_without_the_hub(thicket, monkeypatch):
     monkeypatch.delenv("THICKET_ENCODER")
     thicket("index", "corpus.jsonl")
     before = hits(thicket, QUESTION)

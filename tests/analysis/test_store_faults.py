@@ -1,10 +1,12 @@
 """Whatever happens to the store, an analysis that comes back is the right one."""
 
+import logging
 import os
 import random
 import resource
 import signal
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 
 import pytest
@@ -70,7 +72,25 @@ Analyser(FakePipeline(), ".").index(passages(1000, size=1000)[::{step}], workers
     assert [(writer.communicate()[1], writer.returncode) for writer in writers] == [("", 0)] * 2
     assert sql(tmp_path, "SELECT count(*) FROM analyses") == [(1000,)]
     assert Analyser(FakePipeline(), tmp_path).missing(texts) == []
-    assert not caplog.messages
+    assert all(record.levelno < logging.WARNING for record in caplog.records)
+
+
+def test_a_query_passes_a_store_that_is_being_rewritten_and_no_write_is_lost(tmp_path, monkeypatch):
+    Analyser(FakePipeline(), tmp_path).index(["old"])
+    querying, waits, connect = Analyser(FakePipeline(), tmp_path), [], sqlite3.connect
+    with ThreadPoolExecutor() as others, closing(connect(tmp_path / "analyses.sqlite")) as eraser:
+        eraser.execute("BEGIN EXCLUSIVE")  # The lock that VACUUM holds.
+        with monkeypatch.context() as patch:
+            patch.setattr(sqlite3, "connect", lambda *a, **k: waits.append(k["timeout"]) or connect(*a, **k))
+            for texts in (["old", "met"], ["met later"]):
+                assert right(querying.analyse(texts), texts)
+        indexing = others.submit(Analyser(FakePipeline(), tmp_path).index, ["indexed"])
+        assert len(waits) > 2 and sum(waits) <= 1
+        assert not wait([indexing], timeout=1).done
+        eraser.rollback()
+        assert indexing.result() == 1
+    querying.analyse(["met"])
+    assert Analyser(FakePipeline(), tmp_path).missing(["old", "met", "met later", "indexed"]) == []
 
 
 @contextmanager

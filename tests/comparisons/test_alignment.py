@@ -25,12 +25,12 @@ def labelled(links, level):
 def test_assignment_equals_brute_force():
     generator = np.random.default_rng(0)
     for _ in range(50):
-        chances = generator.random((4, 5))
+        probabilities = generator.random((4, 5))
         best = max(
-            sum(max(chances[i, j] - 0.4, 0) for i, j in enumerate(order))
+            sum(max(probabilities[i, j] - 0.4, 0) for i, j in enumerate(order))
             for order in permutations(range(5), 4)
         )
-        assert sum(chances[cell] - 0.4 for cell in assign(chances, 0.4)) == pytest.approx(best)
+        assert sum(probabilities[cell] - 0.4 for cell in assign(probabilities, 0.4)) == pytest.approx(best)
 
 
 def test_chunks_keep_prepositions_and_auxiliaries():

@@ -53,4 +53,4 @@ def test_merged_networks_learn_from_unscaled_features():
     features = np.random.default_rng(0).random((1000, 2)) * (100, 1) + (50, 0)
     labels = (features[:, 0] > 100) ^ (features[:, 1] > 0.5)
     network = fit([(features, labels)], width=16, members=2, epochs=150, decay=0.001)
-    assert np.mean((network.chance(features) > 0.5) == labels) > 0.9
+    assert np.mean((network.probability(features) > 0.5) == labels) > 0.9

@@ -1,7 +1,9 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from thicket import common_subgraph, rhetoric_map
 from thicket.errors import InputError
 from thicket.explain.generalization import (
     common_phrases,
@@ -203,6 +205,37 @@ def test_a_given_edge_may_run_the_other_way():
     second = thicket("toast/NN/0/root and/CC/3/cc tea/NN/1/conj")
     edges = [(first.edges[0], second.edges[0], 1.0)]
     assert texts(common_phrases(first, second, [(0, 2, 1.0), (2, 0, 1.0)], edges)) == ["tea and toast"]
+
+
+def test_without_says_its_negation_once():
+    text = thicket("tea/NN/0/root without/IN/3/case sugar/NN/1/nmod")
+    assert texts(generalize(text, text)) == ["tea without sugar"]
+
+
+def test_the_common_subgraph_is_that_of_the_best_part_and_weighs_idf_or_given_weights():
+    question, passage = thicket(ACTIVE), thicket(*[UNRELATED] * 100, PASSIVE)
+    subgraph = common_subgraph(question, passage)
+    assert len(passage.parts) > 1
+    assert [passage.parse.forms[other] for _, other, _ in subgraph.words] == ["dog", "chased", "cat"]
+    assert 0 < subgraph.weight < 2
+    ones = np.ones(len(question.tables.terms))
+    assert common_subgraph(question, passage, term_weights=ones).weight == pytest.approx(2)
+
+
+def test_thickets_of_different_encoders_meet_on_the_static_vectors():
+    first, second = thicket(ACTIVE), thicket(PASSIVE)
+    noise = np.random.default_rng(0).integers(256, size=len(second.tables.word_vectors), dtype=np.uint8)
+    foreign = replace(second, tables=second.tables._replace(word_vectors=noise), encoder=1)
+    assert generalize(first, foreign) == generalize(first, second)
+    assert common_subgraph(first, foreign) == common_subgraph(first, second)
+
+
+def test_an_empty_text_has_nothing_in_common(analyse):
+    for first, second in ((analyse(""), thicket(ACTIVE)), (thicket(ACTIVE), analyse(""))):
+        assert common_subgraph(first, second).words == ()
+        assert rhetoric_map(first, second).placement == "absent"
+        for level in (generalize, generalize_relations, generalize_actions):
+            assert level(first, second) == []
 
 
 def test_a_number_out_of_range_is_refused():

@@ -2,9 +2,9 @@ import pytest
 
 from tests.written import written_parse
 from thicket import Thicket, rhetoric_map
-from thicket.analysis.pipeline import thicket_from
+from thicket.analysis.embedding import static_embedding
+from thicket.analysis.pipeline import layers_of, thicket_from
 from thicket.graph import AnswerType, Unit
-from thicket.meaning.words import term
 
 # A nucleus with a chain of two satellites, and a further satellite of its own.
 WORDS = "pump", "valve", "gasket", "hose"
@@ -28,16 +28,8 @@ UNITS = [
 )
 def test_where_the_question_falls(asked, placement, chain_size):
     parse = written_parse(*(f"{word}/NN/0/root" for word in WORDS))
-    terms = {word: term(word) for word in WORDS}
     passage = Thicket.pack(
-        parse,
-        terms=terms,
-        marks=[0] * 4,
-        arcs=[],
-        units=UNITS,
-        edges=[],
-        answer_type=AnswerType.NONE,
-        vector=[],
+        parse, layers_of(parse, [0] * 4, [], UNITS, AnswerType.NONE), static_embedding(parse)
     )
     found = rhetoric_map(
         thicket_from(written_parse(*(f"{word}/NN/0/root" for word in asked.split()))), passage

@@ -7,30 +7,30 @@ from thicket_eval.relevance.commands.train import DEFAULT_STRENGTH
 from thicket_eval.relevance.measures import per_question
 from thicket_eval.relevance.task import Candidates, Task
 from thicket_eval.relevance.training import folds, ranking, train_weights
-from thicket_eval.training.fitting import SIGNS
 
 from thicket import Reranker, Weights
+from thicket.scoring.features import FEATURES
 from thicket.scoring.weights import default_weights
 
 
-def taste_for(column):
-    return np.eye(len(SIGNS))[column] * (SIGNS[column] or 1)
+def taste_for(feature):
+    return np.array([name == feature for name in FEATURES], float)
 
 
-PRIOR = replace(default_weights(encoder=False), coefficients=taste_for(4))
+PRIOR = replace(default_weights("none"), coefficients=taste_for("meaning"))
 
 
 def invented(taste, questions):
-    """Random evidence, judged by a user whose weights are `taste`, or at random."""
+    """Random features, judged by a user whose weights are `taste`, or at random."""
     generator = np.random.default_rng(0)
-    evidence = {f"q{n}": generator.normal(0, 1, (10, len(SIGNS))) for n in range(questions)}
-    run = {q: {f"{q}-{n}": 0.0 for n in range(10)} for q in evidence}
+    features = {f"q{n}": generator.normal(0, 1, (10, len(FEATURES))) for n in range(questions)}
+    run = {q: {f"{q}-{n}": 0.0 for n in range(10)} for q in features}
     best = {
         q: generator.integers(10) if taste is None else (rows @ taste).argmax()
-        for q, rows in evidence.items()
+        for q, rows in features.items()
     }
     qrels = {q: {f"{q}-{n}": 1} for q, n in best.items()}
-    return Task("", dict.fromkeys(run, "?"), qrels, Candidates("", "", run, {}), []), evidence
+    return Task("", dict.fromkeys(run, "?"), qrels, Candidates("", "", run, {}), []), features
 
 
 def mrr(task, run):
@@ -38,16 +38,16 @@ def mrr(task, run):
 
 
 def test_fifty_questions_teach_another_taste():
-    task, evidence = invented(taste_for(2), 50)
-    held_out = train_weights(task, evidence, PRIOR, DEFAULT_STRENGTH, seed=0).held_out
-    assert mrr(task, held_out) > mrr(task, ranking(task, evidence, PRIOR, list(evidence))) + 0.1
+    task, features = invented(taste_for("stem"), 50)
+    held_out = train_weights(task, features, PRIOR, DEFAULT_STRENGTH, seed=0).held_out
+    assert mrr(task, held_out) > mrr(task, ranking(task, features, PRIOR, list(features))) + 0.1
 
 
 def test_a_questions_own_judgments_never_shape_its_held_out_ranking():
-    task, evidence = invented(None, 12)
-    first = train_weights(task, evidence, PRIOR, 0.01, seed=0)
+    task, features = invented(None, 12)
+    first = train_weights(task, features, PRIOR, 0.01, seed=0)
     task.qrels["q0"] = {list(first.held_out["q0"])[-1]: 3}
-    second = train_weights(task, evidence, PRIOR, 0.01, seed=0)
+    second = train_weights(task, features, PRIOR, 0.01, seed=0)
     assert list(second.held_out["q0"]) == list(first.held_out["q0"])
     assert second.weights.to_json() != first.weights.to_json()
 
@@ -69,8 +69,8 @@ def test_trained_weights_are_small_repeatable_and_taken_everywhere(command):
     assert "weights.json exists" in command(line).status
     assert command(f"{line} --rarity --output again.json").status == 0
     assert Path("again.json").read_text() == written
-    rarity = Weights.load("weights.json").rarity
-    rent, mattress = rarity.of(Reranker(encoder="none").analyse("rent mattress"))
+    idf = Weights.load("weights.json").idf
+    rent, mattress = idf.of(Reranker(encoder="none").analyse("rent mattress"))
     assert rent < mattress == 1
     seen = command("run example --depth 10 --store store --weights weights.json")
     assert seen.status == 0 and "No verdict on thicket: its weights were fitted to these" in seen.out

@@ -1,19 +1,12 @@
 """Thickets whose trees, arcs and units are written out, so that no trained model decides a test."""
 
-import numpy as np
-
 from tests.written import written_parse
-from thicket.discourse.paths import thicket_edges
-from thicket.discourse.status.scope import scope_marks
-from thicket.explain import explain
+from thicket import Reranker
+from thicket.analysis.embedding import static_embedding
+from thicket.analysis.pipeline import layers_of
+from thicket.discourse.status import scope_marks
 from thicket.graph import AnswerType, Arc, ArcKind, Function, Thicket, Unit
 from thicket.graph.thicket import rhetorical_arcs
-from thicket.matching.subgraph import common_subgraph
-from thicket.meaning.idf import default_rarity
-from thicket.meaning.words import term
-from thicket.syntax.roles import is_content
-
-SHARES = {"baseline": 0.125, "words": 0.25, "paragraph vector": 0.5, "conflicts": -0.125}
 
 WHICH_KETTLE = "Which/WDT/2/det kettle/NN/3/nsubj whistles=whistle/VBZ/0/root ?/./3/punct"
 KETTLE_BY_TOASTER = (
@@ -53,22 +46,18 @@ def thicket(*sentences, arcs=(), functions=None):
         )
         for number, words in enumerate(parse.sentences)
     ]
-    content = {lemma for word, lemma in enumerate(parse.lemmas) if is_content(parse, word)}
-    return Thicket.pack(
-        parse,
-        terms={w: term(w) if w in content else term(w)._replace(pieces=()) for w in parse.lemmas},
-        marks=scope_marks(parse),
-        arcs=arcs,
-        units=units,
-        edges=thicket_edges(parse, [*arcs, *rhetorical_arcs(units)]),
-        answer_type=AnswerType.NONE,
-        vector=np.zeros(0),
-    )
+    layers = layers_of(parse, scope_marks(parse), [*arcs, *rhetorical_arcs(units)], units, AnswerType.NONE)
+    return Thicket.pack(parse, layers, static_embedding(parse))
 
 
 def explained(question, passage):
-    subgraph = common_subgraph(question, passage)
-    return explain(question, passage, score=0.75, shares=SHARES, subgraph=subgraph, rarity=default_rarity())
+    return Reranker(encoder="none").explain(question, passage)
+
+
+def buried():
+    """The one sentence that matches stands between 400 that do not."""
+    rain = [IT_WHISTLES.replace("whistle", "rain")] * 200
+    return explained(thicket(WHICH_KETTLE), thicket(*rain, KETTLE_WHISTLES, *rain))
 
 
 def linked_by_pronoun():

@@ -5,7 +5,7 @@ import pytest
 
 from thicket.explain.render import explanation_html, explanation_page, printable, thicket_svg
 
-from .examples import CONTROLS, LONG_PASSAGE, MARKUP, linked_by_pronoun
+from .examples import CONTROLS, LONG_PASSAGE, MARKUP, buried, linked_by_pronoun
 
 playwright = pytest.importorskip("playwright.sync_api")
 BOXES = "nodes => nodes.map(node => ({text: node.textContent, ...node.getBoundingClientRect().toJSON()}))"
@@ -58,6 +58,18 @@ def test_a_phone_needs_no_sideways_scrolling(page, reranker):
     page.set_viewport_size({"width": 375, "height": 700})
     page.set_content(explanation_page(reranker.explain(f"Is the tent waterproof? {'x' * 200}", LONG_PASSAGE)))
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_a_long_text_folds_and_opens_without_a_script(browser):
+    explanation = buried()
+    with browser.new_page(java_script_enabled=False, viewport={"width": 375, "height": 700}) as page:
+        page.set_content(explanation_page(explanation))
+        passage = page.locator(".tw-passage")
+        assert "The kettle whistles" in passage.inner_text() and passage.inner_text().count("rains") < 200
+        for fold in passage.locator("summary").all():
+            fold.click()
+        assert passage.inner_text().count("rains") == 400
+        assert "no match" not in page.content()
 
 
 def test_pointing_at_a_phrase_outlines_it_in_both_texts_of_that_fragment_only(page):

@@ -40,6 +40,19 @@ def test_parse_shows_every_layer(reranker):
     assert layers["answer_type"] == "person"
 
 
+def test_parse_shows_status_labels_quantities_and_parts():
+    text = "If the parcel weighs over 2 kg, we cannot send it."
+    layers = json.loads(run("parse", text))
+    status = {word["text"]: word["status"] for word in layers["words"]}
+    assert "condition" in status["weighs"] and "denied" in status["send"] and "above" in status["2"]
+    (quantity,) = layers["quantities"]
+    assert quantity["text"] == "2" and quantity["low"] > 0 and quantity["high"] is None
+    assert [part["text"] for part in layers["parts"]] == [text]
+    node = nx.parse_graphml(run("parse", text, "--format", "graphml")).nodes[str(quantity["word"])]
+    assert (node["status"].split(), node["part"], node["low"]) == (status["2"], 0, quantity["low"])
+    assert "high" not in node
+
+
 def test_other_formats_read_back(reranker):
     analysed = reranker.analyse(TEXT)
     assert from_conllu(run("parse", "-", "--format", "conllu", stdin=TEXT)).heads == analysed.parse.heads
@@ -58,10 +71,9 @@ def test_odd_text_keeps_every_format_valid(text):
 
 
 def test_parse_leaves_the_encoder_alone(monkeypatch):
-    for name in ("load_encoder", "encoder_files"):
-        monkeypatch.setattr(
-            f"thicket.analysis.pipeline.{name}", lambda *_: pytest.fail("The encoder was used.")
-        )
+    monkeypatch.setattr(
+        "thicket.analysis.pipeline.load_encoder", lambda *_: pytest.fail("The encoder was used.")
+    )
     assert json.loads(run("parse", "It works."))["words"]
 
 

@@ -1,25 +1,22 @@
 import json
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from thicket import Reranker
-from thicket.explain import Span, explain
+from thicket import Reranker, common_subgraph
+from thicket.explain import Span
 from thicket.explain.render import explanation_html
 from thicket.graph import Arc, ArcKind, Function
-from thicket.matching.subgraph import common_subgraph
-from thicket.meaning.idf import default_rarity
 
 from .examples import (
     IT_WHISTLES,
     KETTLE_BY_TOASTER,
     KETTLE_WHISTLES,
     LONG_PASSAGE,
-    SHARES,
     TO_TOASTER,
     WHICH_KETTLE,
+    buried,
     explained,
     linked_by_pronoun,
     thicket,
@@ -91,8 +88,7 @@ def test_a_compound_is_not_named_as_the_other_thing():
     passage = thicket(
         "Neighbours=neighbour/NNS/2/nsubj buy/VBP/0/root steel/NN/4/compound kettles=kettle/NNS/2/obj"
     )
-    (constraint,) = explained(question, passage).unmet
-    assert constraint.note == "the passage has both, but does not tie them together"
+    assert not [c for c in explained(question, passage).unmet if "steel" in c.note]
 
 
 def test_a_loose_rhetorical_match_does_not_hide_that_the_property_is_another_things():
@@ -105,7 +101,7 @@ def test_a_loose_rhetorical_match_does_not_hide_that_the_property_is_another_thi
 def test_a_rhetorical_arc_does_not_weld_two_phrases_together():
     text = thicket("Kettles=kettle/NNS/2/nsubj whistle/VBP/0/root", "Bread/NN/2/nsubj rises=rise/VBZ/0/root")
     explanation, subgraph = explained(text, text), common_subgraph(text, text)
-    assert {phrase.text for phrase in explanation.phrases[:2]} == {"kettles whistle", "bread rise"}
+    assert {phrase.text for phrase in explanation.phrases[:2]} == {"Kettles whistle", "Bread rises"}
     assert sum(len(phrase.links) for phrase in explanation.phrases) == len(subgraph.edges) > 2
 
 
@@ -124,7 +120,7 @@ def test_courtesies_are_not_constraints(function):
 
 def test_negation_contradicts():
     passage = thicket("The/DT/2/det kettle/NN/4/nsubj never/RB/4/advmod whistles=whistle/VBZ/0/root")
-    assert unmet(thicket(WHICH_KETTLE), passage) == [("contradicted", ["whistles"], ["whistles"])]
+    assert unmet(thicket(WHICH_KETTLE), passage) == [("contradicted", ["whistles"], ["never whistles"])]
 
 
 def test_another_number_contradicts():
@@ -145,14 +141,58 @@ def test_pairs_and_phrases_have_relation_labels():
 
 
 def test_a_bounded_search_says_so():
-    question, passage = thicket(WHICH_KETTLE), thicket(KETTLE_WHISTLES)
-    subgraph = replace(common_subgraph(question, passage), exact=False)
-    bounded = explain(
-        question, passage, score=0.75, shares=SHARES, subgraph=subgraph, rarity=default_rarity()
-    )
+    repeated = thicket(*[KETTLE_WHISTLES] * 30)
+    bounded = explained(repeated, repeated)
     assert bounded.to_dict()["exact"] is False
     assert "was bounded" in str(bounded) and "was bounded" in explanation_html(bounded)
-    assert "was exact" in str(explained(question, passage))
+    exact = explained(thicket(WHICH_KETTLE), thicket(KETTLE_WHISTLES))
+    assert "was exact" in explanation_html(exact) and "was bounded" not in str(exact)
+
+
+def test_a_modifier_that_does_not_match_is_not_quoted_as_matching():
+    holds = "{}/JJ/2/amod kettles=kettle/NNS/3/nsubj hold/VBP/0/root {}/CD/5/nummod litres=litre/NNS/3/obj"
+    (phrase,) = explained(
+        thicket(holds.format("Cordless", "two")), thicket(holds.format("Old", "three"))
+    ).phrases
+    assert (phrase.text, texts(phrase.passage)) == ("kettles hold … litres", ["Old kettles hold", "litres"])
+
+
+def test_a_word_of_another_part_is_not_said_to_be_absent():
+    rain = [IT_WHISTLES.replace("whistle", "rain")] * 200
+    passage = thicket(rain[0], KETTLE_WHISTLES, *rain, "Bread/NN/0/root")
+    explanation = explained(thicket(WHICH_KETTLE, "Bread/NN/0/root", "Ladders/NNS/0/root"), passage)
+    assert {(c.question[0].text, c.kind) for c in explanation.unmet} == {
+        ("Bread", "elsewhere"),
+        ("Ladders", "absent"),
+    }
+
+
+def test_the_part_that_gave_the_score_is_named():
+    explanation = buried()
+    start, end = explanation.part
+    assert 0 < start <= explanation.span.start < explanation.span.end <= end < len(explanation.passage)
+    assert all(start <= s.start < s.end <= end for s in explanation.vector_sentences)
+
+
+def test_the_vector_rests_on_the_sentences_with_weighty_words(reranker):
+    weighty = "Descale the kettle with citric acid or vinegar."
+    explanation = reranker.explain("Is it?", f"So it is. {weighty} That is that.")
+    (sentence,) = explanation.vector_sentences
+    assert sentence.text == weighty and 0.5 < sentence.weight < 1
+    assert "Descale the kettle with citric" in str(explanation).partition("rests most on")[2]
+
+
+def test_a_brief_form_cuts_only_for_a_long_passage_and_counts_what_it_cuts(reranker):
+    short = reranker.explain(LONG_PASSAGE, LONG_PASSAGE)
+    assert short.to_dict(brief=True) == short.to_dict()
+    question = " ".join(reversed(LONG_PASSAGE.split()))
+    explanation = reranker.explain(question, " ".join([LONG_PASSAGE] * 4))
+    whole, brief = explanation.to_dict(), explanation.to_dict(brief=True)
+    assert len(json.dumps(brief)) < 8000 < len(json.dumps(whole))
+    assert brief["passage"] is None and brief["phrases"] and brief["span"] == whole["span"]
+    for key, count in brief["omitted"].items():
+        assert len(brief[key]) + count == len(whole[key])
+        assert all(entry in whole[key] for entry in brief[key])
 
 
 @pytest.mark.parametrize("method", ["thicket", "bm25"])
@@ -164,6 +204,11 @@ def test_shares_add_up_to_the_score_as_computed(method, blend):
         told = json.loads(result.explanation.to_json())
         assert told["score"] == pytest.approx(result.score, abs=1e-9)
         assert sum(told["shares"].values()) == pytest.approx(result.score, abs=1e-6)
+        items = [item["share"] for key in ("phrases", "unmet", "faint") for item in told[key]]
+        of_wholes = sum(
+            told["shares"].get(name, 0) for name in ("baseline", "paragraph vector", "first stage", "bm25")
+        )
+        assert sum(items) + of_wholes == pytest.approx(result.score, abs=1e-6)
 
 
 def spans_in(value):
@@ -185,6 +230,13 @@ def test_every_span_slices_its_own_text(reranker, question, passage):
     links = [link for phrase in told["phrases"] for link in (*phrase["links"], *phrase["pairs"])]
     for side, text in (("question", question), ("passage", passage)):
         ends = [[bridge["source"], bridge["target"]] for bridge in told["bridges"] if bridge["side"] == side]
-        for span in spans_in([ends, *(part[side] for part in (*told["phrases"], *told["unmet"], *links))]):
+        for span in spans_in(
+            [ends, *(part[side] for part in (*told["phrases"], *told["unmet"], *told["faint"], *links))]
+        ):
             assert text[span["start"] : span["end"]] == span["text"]
+    for span in (explanation.span, *explanation.vector_sentences):
+        assert passage[span.start : span.end] == span.text
+    shown = sum(item.share for item in (*explanation.phrases, *explanation.unmet, *explanation.faint))
+    of_wholes = explanation.shares["baseline"] + explanation.shares["paragraph vector"]
+    assert shown + of_wholes == pytest.approx(explanation.score, abs=1e-6)
     assert f"{explanation.score:.3f}" in explanation_html(explanation)

@@ -10,11 +10,10 @@ from .examples import (
     CONTROLS,
     IT_WHISTLES,
     KETTLE_BY_TOASTER,
-    KETTLE_WHISTLES,
     LONG_PASSAGE,
     MARKUP,
     WHICH_KETTLE,
-    explained,
+    buried,
     linked_by_pronoun,
     thicket,
 )
@@ -72,7 +71,13 @@ def test_the_compact_form_has_no_pictures():
 
 
 def test_a_long_passage_says_what_was_not_drawn():
-    passage = thicket(*[IT_WHISTLES.replace("whistle", "rain")] * 150, KETTLE_WHISTLES)
-    html = explanation_html(explained(thicket(WHICH_KETTLE), passage))
-    assert "Not drawn: 150 sentences with no match." in html
-    assert "rains" not in html
+    explanation = buried()
+    drawn = len(explanation.traces[1].part) // 3  # But for the one that matches, a sentence has three words.
+    assert f"Not drawn: {401 - drawn} sentences" in explanation_html(explanation)
+
+
+def test_a_word_shows_its_status(reranker):
+    svg = thicket_svg(reranker.analyse("I lost my key."))
+    (key,) = (word for word in groups(svg, "word") if word.find("{*}text").text == "key")
+    assert "patient" in key.find("{*}title").text
+    assert key.findall("{*}text")[1].text == "DENIED"

@@ -7,11 +7,12 @@ from thicket.explain.render import one_line, printable
 
 from .examples import (
     CONTROLS,
-    IT_WHISTLES,
     KETTLE_BY_TOASTER,
     KETTLE_WHISTLES,
+    LONG_PASSAGE,
     MARKUP,
     WHICH_KETTLE,
+    buried,
     explained,
     linked_by_pronoun,
     thicket,
@@ -29,16 +30,16 @@ def coloured(explanation):
 def test_plain_text_says_all_that_the_colours_do():
     explanation = linked_by_pronoun()
     plain, colours = str(explanation), coloured(explanation)
-    assert "\x1b[1;32mkettle\x1b[0m" in colours
+    assert "\x1b[1;32m“kettle whistles”\x1b[0m" in colours
     assert re.sub(r"\x1b\[[\d;]*m", "", colours) == plain + "\n"
-    assert "It [→ kettle] whistles" in plain
-    assert "It → kettle (coreference, in the passage) carries kettle … whistles" in plain
+    assert "“kettle whistles” with “kettle … It whistles” (It → kettle, +0." in plain
 
 
-def test_shares_are_listed_largest_first_and_the_vector_is_described():
-    text = str(linked_by_pronoun())
-    assert re.findall(r"[+-]0\.\d{3}", text) == ["+0.500", "+0.250", "+0.125", "-0.125"]
-    assert re.search(r"paragraph vector.*\n.*no phrase explains", text)
+def test_shares_are_listed_largest_first():
+    explanation = linked_by_pronoun()
+    listed = [float(share) for share in re.findall(r"[+-]0\.\d{3}", str(explanation).splitlines()[-1])]
+    shares = (round(share, 3) for share in explanation.shares.values())
+    assert len(listed) > 2 and listed == sorted(filter(None, shares), reverse=True)
 
 
 def test_markup_and_control_characters_stay_text(reranker):
@@ -49,16 +50,22 @@ def test_markup_and_control_characters_stay_text(reranker):
     assert str(explanation).replace("\n", "").isprintable()
 
 
-def test_a_long_passage_shows_its_matches_and_counts_the_rest():
-    passage = thicket(*[IT_WHISTLES.replace("whistle", "rain")] * 150, KETTLE_WHISTLES)
-    text = str(explained(thicket(WHICH_KETTLE), passage))
-    assert "[150 sentences with no match] The kettle whistles ." in text
-    assert "rains" not in text
+def test_a_long_passage_leads_with_its_best_span_and_says_which_part_was_scored():
+    first, second, *_ = str(buried()).splitlines()
+    assert first == "Best span  The kettle whistles ."
+    assert re.search(r"scores as its best part: here part 2 of 3, sentences \d+ to \d+ of 401", second)
 
 
-def test_a_short_passage_is_shown_whole():
-    passage = thicket(KETTLE_BY_TOASTER, "Bread/NN/2/nsubj rises/VBZ/0/root")
-    assert passage.text in str(explained(thicket(WHICH_KETTLE), passage))
+def test_a_passage_of_one_part_has_no_such_note():
+    passage = thicket(KETTLE_BY_TOASTER, KETTLE_WHISTLES)
+    assert "part" not in str(explained(thicket(WHICH_KETTLE), passage))
+
+
+def test_many_matches_still_take_a_few_lines_and_the_rest_is_counted(reranker):
+    question = LONG_PASSAGE.replace("ten", "nine").replace("tent", "yurt") + " Can I pay by cheque?"
+    text = str(reranker.explain(question, LONG_PASSAGE))
+    assert 6 <= len(text.splitlines()) <= 12
+    assert re.search(r"and \d+ more", text)
 
 
 def test_stand_ins_keep_offsets():

@@ -16,9 +16,9 @@ def langchain():
 
     from thicket.integrations.langchain import ThicketCompressor
 
-    def order(adapter, texts, metadata):
+    def order(adapter, texts, metadata, key="n"):
         documents = [Document(text, metadata=more) for text, more in zip(texts, metadata, strict=True)]
-        return [document.metadata["n"] for document in adapter.compress_documents(documents, QUESTION)]
+        return [document.metadata[key] for document in adapter.compress_documents(documents, QUESTION)]
 
     return ThicketCompressor, order
 
@@ -29,11 +29,11 @@ def llamaindex():
 
     from thicket.integrations.llamaindex import ThicketPostprocessor
 
-    def order(adapter, texts, metadata):
+    def order(adapter, texts, metadata, key="n"):
         nodes = [
             NodeWithScore(node=TextNode(text=t, metadata=m)) for t, m in zip(texts, metadata, strict=True)
         ]
-        return [node.metadata["n"] for node in adapter.postprocess_nodes(nodes, query_str=QUESTION)]
+        return [node.metadata[key] for node in adapter.postprocess_nodes(nodes, query_str=QUESTION)]
 
     return ThicketPostprocessor, order
 
@@ -44,9 +44,9 @@ def haystack():
 
     from thicket.integrations.haystack import ThicketRanker
 
-    def order(adapter, texts, metadata):
+    def order(adapter, texts, metadata, key="n"):
         documents = [Document(content=text, meta=more) for text, more in zip(texts, metadata, strict=True)]
-        return [document.meta["n"] for document in adapter.run(QUESTION, documents)["documents"]]
+        return [document.meta[key] for document in adapter.run(QUESTION, documents)["documents"]]
 
     return ThicketRanker, order
 
@@ -57,9 +57,9 @@ def pyterrier():
 
     from thicket.integrations.pyterrier import ThicketTransformer
 
-    def order(adapter, texts, metadata):
+    def order(adapter, texts, metadata, key="n"):
         frame = pd.DataFrame(metadata).assign(qid="1", query=QUESTION, text=texts, docno=list("abc"))
-        return adapter(frame)["n"].tolist()
+        return adapter(frame)[key].tolist()
 
     return ThicketTransformer, order
 
@@ -86,6 +86,15 @@ def test_only_chosen_metadata_is_read(framework):
     metadata = numbered({}, {"title": 7}, {"title": ["Kettles", PASSAGES[2]]})
     assert order(adapter(encoder="none"), BLANKS, metadata) == [0, 1, 2]
     assert order(adapter(encoder="none", metadata_fields=["title"]), BLANKS, metadata)[0] == 2
+
+
+def test_spans_on_request(framework):
+    adapter, order = framework
+    texts = [*PASSAGES[:2], f"{PASSAGES[0]} {PASSAGES[2]}"]
+    span = {"text": PASSAGES[2], "start": len(PASSAGES[0]) + 1, "end": len(texts[2])}
+    assert order(adapter(encoder="none", top_n=1, span=True), texts, numbered(), "span") == [span]
+    with pytest.raises(KeyError):
+        order(adapter(encoder="none"), texts, numbered(), "span")
 
 
 @pytest.mark.parametrize("copied", [copy.deepcopy, lambda adapter: pickle.loads(pickle.dumps(adapter))])

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from tests.written import written_parse
+from thicket import common_subgraph
 from thicket.analysis.pipeline import thicket_from, without_arcs
 from thicket.graph import ArcKind, Role
 from thicket.matching import clique
-from thicket.matching.subgraph import common_subgraph
-from thicket.syntax.spanning_tree import best_heads
+from thicket.matching.records import VERTEX
 
 
 def random_product(rng, size, words):
@@ -21,6 +21,11 @@ def random_product(rng, size, words):
         i, j, turned = rng.randrange(len(own)), rng.randrange(len(other)), rng.choice([1, -1])
         rows[i, j, turned] = (i, j, *own[i], *other[j][::turned])
     return np.array(list(rows.values()), np.int32), np.array([float(rng.randint(1, 9)) for _ in rows])
+
+
+def heaviest_clique(vertices, weights):
+    rows = zip(vertices.tolist(), weights, strict=True)
+    return clique.heaviest_clique(np.array([(*vertex, weight) for vertex, weight in rows], VERTEX))
 
 
 def adjacent(a, b):
@@ -41,7 +46,7 @@ def exact_weight(vertices, weights):
 def test_a_small_product_is_solved_exactly(seed):
     rng = random.Random(seed)
     vertices, weights = random_product(rng, rng.randint(1, 12), rng.randint(3, 12))
-    chosen, exact = clique.heaviest_clique(vertices, weights)
+    chosen, exact = heaviest_clique(vertices, weights)
     assert exact
     assert all(adjacent(a, b) for a, b in itertools.combinations(vertices[chosen].tolist(), 2))
     assert weights[chosen].sum() == exact_weight(vertices, weights)
@@ -52,7 +57,7 @@ def test_a_large_product_gives_a_valid_clique_and_says_whether_it_is_the_best():
     for seed in range(12):
         rng = random.Random(seed)
         vertices, weights = random_product(rng, 20 + 12 * seed, 22)
-        chosen, exact = clique.heaviest_clique(vertices, weights)
+        chosen, exact = heaviest_clique(vertices, weights)
         best = exact_weight(vertices, weights)
         assert all(adjacent(a, b) for a, b in itertools.combinations(vertices[chosen].tolist(), 2))
         assert weights[chosen].sum() == best if exact else 0.6 * best <= weights[chosen].sum() <= best
@@ -144,23 +149,3 @@ def test_a_repeated_sentence_is_bounded_and_reported_as_inexact():
     thicket = without_arcs(thicket_from(written_parse(*["chase/VB/0/root quickly/RB/1/advmod"] * 2000)))
     subgraph = common_subgraph(thicket, thicket)
     assert subgraph.edges and not subgraph.exact
-
-
-@pytest.mark.parametrize("seed", range(80))
-def test_the_tree_decoder_finds_the_best_tree_with_one_root(seed):
-    rng = np.random.default_rng(seed)
-    size = rng.integers(2, 10)
-    scores = rng.normal(size=(size, size)).astype(np.float32)
-    heads = best_heads(scores)
-    tree = nx.DiGraph((heads[word], word) for word in range(1, size))
-    assert nx.is_arborescence(tree) and tree.out_degree(0) == 1
-    totals = []
-    for root in range(1, size):
-        graph = nx.DiGraph()
-        graph.add_weighted_edges_from(
-            (head, word, float(scores[word, head]) + 100)
-            for word, head in itertools.permutations(range(size), 2)
-            if word and (head == 0) == (word == root)
-        )
-        totals.append(nx.maximum_spanning_arborescence(graph).size("weight") - 100 * (size - 1))
-    assert scores[np.arange(1, size), heads[1:]].sum() == pytest.approx(max(totals), abs=1e-4)

@@ -1,3 +1,6 @@
+import base64
+import hashlib
+import json
 import os
 import threading
 from dataclasses import dataclass
@@ -15,6 +18,7 @@ QUESTION = (
     "I waited at home all morning for the repair and the contractor never came to my flat. "
     "Do you pay me for the day of work that I lost"
 )
+ANSWER = "If the contractor never came for the repair, we pay you for the day of work that you lost."
 FIELDS = ("title", "text")
 DEPTH = 20
 AWKWARD_IDS = ['say "hi"', "back\\slash", "${rows}", "a b:c,d", "ünï/cödé", "OR"]
@@ -86,6 +90,12 @@ def ids(response, key="id"):
     return [document[key] for document in response.json()["response"]["docs"]]
 
 
+def buried(sentence, words):
+    """A page of about so many words, with the sentence in its middle."""
+    half = " ".join(f"Tulips bloom beside {n} quiet ponds in spring." for n in range(2, 2 + words // 16))
+    return f"{half} {sentence} {half}"
+
+
 def metric(address, line):
     """The value of one sample, given as Prometheus writes it."""
     samples = dict(row.rsplit(" ", 1) for row in requests.get(f"{address}/metrics").text.splitlines())
@@ -135,6 +145,43 @@ def cloud(tmp_path_factory):
 @pytest.fixture(scope="package", params=["standalone", "cloud"])
 def solr(request):
     return request.getfixturevalue(request.param)
+
+
+def basic(user):
+    return {"Authorization": "Basic " + base64.b64encode(f"{user}:{user}-password".encode()).decode()}
+
+
+@pytest.fixture(scope="package")
+def secured(tmp_path_factory):
+    """A Solr of its own, that a test may stop and start again. Its readers may search, and nothing else."""
+
+    def credential(user):
+        digest = hashlib.sha256(hashlib.sha256(b"salt" + f"{user}-password".encode()).digest()).digest()
+        return f"{base64.b64encode(digest).decode()} {base64.b64encode(b'salt').decode()}"
+
+    roles = {"root": "admin", "ann": "reader", "bob": "reader"}
+    permissions = [{"name": "read", "role": ["reader", "admin"]}, {"name": "all", "role": "admin"}]
+    security = {
+        "authentication": {
+            "class": "solr.BasicAuthPlugin",
+            "credentials": {user: credential(user) for user in roles},
+        },
+        "authorization": {
+            "class": "solr.RuleBasedAuthorizationPlugin",
+            "user-role": roles,
+            "permissions": permissions,
+        },
+    }
+    server = SolrServer("standalone", tmp_path_factory.mktemp("secured"))
+    (server.home / "data").mkdir()
+    (server.home / "data/security.json").write_text(json.dumps(security))
+    server.http.headers.update(basic("root"))
+    try:
+        server.start()
+        server.faq = server.create(DOCUMENTS)
+        yield server
+    finally:
+        server.stop()
 
 
 @pytest.fixture(scope="package")

@@ -26,6 +26,7 @@ from solr_bridge.web.server import answer_until, listen
 ROOT = Path(__file__).parents[2]
 INSTALLED = Path(os.environ.get("THICKET_TEST_SOLR", ROOT / ".ci/work"))
 PREFIXES = {"standalone": INSTALLED / "solr9", "cloud": INSTALLED / "solr10"}
+QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
 COMMAND = [sys.executable, "-m", "solr_bridge.cli"]
 FAQ = [json.loads(line) for line in (ROOT / "examples/faq.jsonl").read_text().splitlines()]
 
@@ -71,7 +72,7 @@ class SolrServer:
         with (self.home / "console.log").open("a") as log:
             self.process = subprocess.Popen(
                 [ROOT / ".ci/solr", self.mode, str(self.port), self.home, INSTALLED],
-                env={**os.environ, "SOLR_OPTS": "-XX:TieredStopAtLevel=1", **environment},
+                env={**os.environ, "SOLR_OPTS": QUICK_START, **environment},
                 stdout=log,
                 stderr=log,
             )

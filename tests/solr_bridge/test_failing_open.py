@@ -1,8 +1,5 @@
 """If we fail, the client gets Solr's own answer."""
 
-import base64
-import hashlib
-import json
 import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -15,9 +12,10 @@ from solr_bridge import SolrError, SolrRetriever
 from solr_bridge.client import Solr
 from thicket import Reranker
 from thicket.explain import Explanation
+from thicket.meaning.encoder_files import COMPACT_GRAPH
 
-from .conftest import AWKWARD_IDS, DEPTH, DOCUMENTS, FIELDS, QUESTION, ids, index, metric
-from .servers import SolrServer, wait_until
+from .conftest import AWKWARD_IDS, DEPTH, DOCUMENTS, FIELDS, QUESTION, basic, ids, index, metric
+from .servers import wait_until
 
 
 def test_past_the_deadline_solrs_order_is_served_and_the_next_request_is_warm(solr, new_site, held):
@@ -98,10 +96,10 @@ def test_explanations_never_cost_a_search_its_order(standalone, new_site, monkey
     expected, to_dict = site.expected()[start : start + 4], Explanation.to_dict
     assert site.search().headers["X-Thicket-Order"] == "thicket"
 
-    def only_two(explanation):
+    def only_two(explanation, **options):
         if next(calls) == 2:
             assert reason == "deadline" and gate.wait(60)
-        return to_dict(explanation)
+        return to_dict(explanation, **options)
 
     monkeypatch.setattr(Explanation, "to_dict", only_two)
     response = site.search(thicket_explain="true", start=start, rows=4)
@@ -137,6 +135,7 @@ def test_time_that_runs_out_in_the_first_pass_or_cannot_be_seen_to(site):
 
 
 def test_a_model_that_cannot_load_is_alive_but_not_ready(standalone, new_site, tmp_path):
+    (tmp_path / COMPACT_GRAPH).write_text("A damaged copy.")
     site = new_site(standalone, reranker=Reranker(encoder=tmp_path))
     wait_until(lambda: tmp_path.name in requests.get(f"{site.address}/ready").json()["status"])
     assert requests.get(f"{site.address}/ready").status_code == 503
@@ -186,65 +185,28 @@ def _replica(cloud, collection):
     return next(iter(state["cluster"]["collections"][collection]["shards"]["shard2"]["replicas"]))
 
 
-def _basic(user):
-    return {"Authorization": "Basic " + base64.b64encode(f"{user}:{user}-password".encode()).decode()}
-
-
-@pytest.fixture(scope="module")
-def secured(tmp_path_factory):
-    """A Solr of its own, which may be stopped. Its readers may search, and nothing else."""
-
-    def credential(user):
-        digest = hashlib.sha256(hashlib.sha256(b"salt" + f"{user}-password".encode()).digest()).digest()
-        return f"{base64.b64encode(digest).decode()} {base64.b64encode(b'salt').decode()}"
-
-    roles = {"root": "admin", "ann": "reader", "bob": "reader"}
-    permissions = [{"name": "read", "role": ["reader", "admin"]}, {"name": "all", "role": "admin"}]
-    security = {
-        "authentication": {
-            "class": "solr.BasicAuthPlugin",
-            "credentials": {user: credential(user) for user in roles},
-        },
-        "authorization": {
-            "class": "solr.RuleBasedAuthorizationPlugin",
-            "user-role": roles,
-            "permissions": permissions,
-        },
-    }
-    server = SolrServer("standalone", tmp_path_factory.mktemp("secured"))
-    (server.home / "data").mkdir()
-    (server.home / "data/security.json").write_text(json.dumps(security))
-    server.http.headers.update(_basic("root"))
-    try:
-        server.start()
-        server.faq = server.create(DOCUMENTS)
-        yield server
-    finally:
-        server.stop()
-
-
 def test_credentials_are_forwarded_never_logged_and_never_shared(secured, new_site, caplog):
     caplog.set_level(logging.INFO)
     site = new_site(secured)
-    assert ids(site.search(headers=_basic("ann"))) == site.expected()[:10]
-    for stranger in ({}, _basic("eve")):
+    assert ids(site.search(headers=basic("ann"))) == site.expected()[:10]
+    for stranger in ({}, basic("eve")):
         refused = site.search(headers=stranger, start=5, thicket_explain="true")
         assert (refused.status_code, refused.headers["WWW-Authenticate"]) == (401, 'Basic realm="solr"')
         assert "contractor" not in refused.text
 
     def first_passes_for_page_two(user):
         before = metric(site.address, count := 'thicket_stage_seconds_count{stage="window"}')
-        assert ids(site.search(headers=_basic(user), start=10)) == site.expected()[10:20]
+        assert ids(site.search(headers=basic(user), start=10)) == site.expected()[10:20]
         return metric(site.address, count) - before
 
     assert (first_passes_for_page_two("ann"), first_passes_for_page_two("bob")) == (0, 1)
     assert (
-        _basic("ann")["Authorization"].split()[1]
+        basic("ann")["Authorization"].split()[1]
         not in caplog.text + requests.get(f"{site.address}/metrics").text
     )
     asked = {"question": QUESTION, "collection": site.collection}
     assert requests.post(f"{site.address}/playground/compare", json=asked).status_code == 401
-    assert requests.post(f"{site.address}/playground/compare", json=asked, headers=_basic("ann")).ok
+    assert requests.post(f"{site.address}/playground/compare", json=asked, headers=basic("ann")).ok
 
 
 def test_the_companion_is_read_with_our_account_and_the_collection_with_the_clients(secured, new_site):
@@ -253,10 +215,19 @@ def test_the_companion_is_read_with_our_account_and_the_collection_with_the_clie
     asked = {"q": None, "thicket_q": "repair a flat", "thicket_require": "context"}
     for url in (root, secured.url):
         site = new_site(secured, companion="notes", solr=url)
-        assert set(AWKWARD_IDS) <= set(ids(site.search(headers=_basic("ann"), **asked)))
-        for stranger in ({}, _basic("eve")):
+        wait_until(lambda site=site: requests.get(f"{site.address}/ready").ok)
+        assert set(AWKWARD_IDS) <= set(ids(site.search(headers=basic("ann"), **asked)))
+        for stranger in ({}, basic("eve")):
             refused = site.search(headers=stranger, **asked)
             assert (refused.status_code, refused.headers["WWW-Authenticate"]) == (401, 'Basic realm="solr"')
+
+
+def test_a_companion_that_cannot_be_read_is_not_ready(secured, new_site):
+    for password, cause in (("root-password", "no companion nowhere"), ("wrong", "companion cannot be read")):
+        site = new_site(secured, companion="nowhere", solr=secured.url.replace("//", f"//root:{password}@"))
+        wait_until(lambda site=site: "loading" not in requests.get(f"{site.address}/ready").text)
+        response = requests.get(f"{site.address}/ready")
+        assert response.status_code == 503 and cause in response.json()["status"]
 
 
 def test_the_retriever_takes_an_account_and_does_not_show_it(secured, monkeypatch):
@@ -273,7 +244,7 @@ def test_solr_stopped_mid_run_and_started_again(secured, new_site):
 
     def keep_searching():
         while statuses.count(502) < 4:
-            response = site.search(headers=_basic("ann"))
+            response = site.search(headers=basic("ann"))
             statuses.append(response.status_code)
         return response
 
@@ -291,4 +262,4 @@ def test_solr_stopped_mid_run_and_started_again(secured, new_site):
 
     secured.start()
     wait_until(lambda: site.direct().ok and requests.get(f"{site.address}/ready").ok)
-    assert ids(site.search(headers=_basic("ann"))) == expected
+    assert ids(site.search(headers=basic("ann"))) == expected

@@ -1,7 +1,9 @@
 """`thicket-solr index` fills the local store or a companion, and never changes the operator's collection."""
 
 import base64
+from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 import pytest
 import requests
@@ -13,7 +15,7 @@ from thicket.limits import PASSAGE_CHARACTERS
 from thicket.settings import DEFAULT_ENCODER
 
 from .conftest import DEPTH, DOCUMENTS, analyses, ids, index
-from .servers import SolrServer, new_name
+from .servers import SolrServer, new_name, wait_until
 
 FEW = DOCUMENTS[-10:]
 
@@ -112,6 +114,32 @@ def test_the_companion_follows_changes_and_deletions(solr, collection, companion
     assert after.keys() == {changed, "added", *kept}
     assert {id_ for id_ in after if after[id_] == before.get(id_)} == set(kept)
     assert (state(solr, collection), entries(solr, companion, solr.faq)) == (theirs, others)
+
+
+def test_no_byte_stays_of_what_the_companion_drops(solr, collection, companion):
+    solr.add(collection, [{"id": f"flat{n}", "text": f"Flat {n} is warm."} for n in range(60)])
+    index(solr, collection, "--companion", companion)
+    before = entries(solr, companion, collection)
+    marks = [base64.b64decode(before[key]["analysis"])[:16] for key in ("flat1", "flat2")]
+
+    def cores():
+        return [
+            core for name, core in solr.ask("admin/cores")["status"].items() if name.startswith(companion)
+        ]
+
+    def traces():
+        found = set()
+        for path in (path for core in cores() for path in Path(core["dataDir"]).rglob("*")):
+            with suppress(OSError):  # A folder, or a file that Solr has just removed.
+                found.update(filter(path.read_bytes().__contains__, marks))
+        return found
+
+    assert traces() == set(marks)
+    solr.ask(f"{collection}/update", {"delete": "flat1"})
+    solr.add(collection, [{"id": "flat2", "text": "It is new."}])
+    index(solr, collection, "--companion", companion)
+    assert {core["index"]["deletedDocs"] for core in cores()} == {0}
+    wait_until(lambda: not traces(), 20)
 
 
 def test_a_stale_or_damaged_analysis_is_recomputed(solr, collection, companion, new_site, reranker):

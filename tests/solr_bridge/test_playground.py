@@ -8,26 +8,32 @@ from playwright.sync_api import sync_playwright
 
 from thicket import Reranker, limits
 
-from .conftest import DEPTH, DOCUMENTS, QUESTION, ids
+from .conftest import ANSWER, DEPTH, DOCUMENTS, QUESTION, buried, ids
 from .servers import FAQ, sidecar, wait_until
-from .test_failing_open import secured  # noqa: F401
 
 RAW = {"q": None, "thicket_q": QUESTION, "rows": 5}
 
 
-@pytest.fixture
-def page():
+@pytest.fixture(scope="module")
+def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("Chromium is not installed. Install your system's chromium package.")
     with sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium).new_page()
-        page.set_default_timeout(120_000)
-        page.requested, page.faults = [], []
-        page.on("request", lambda request: page.requested.append(request.url))
-        page.on("pageerror", lambda error: page.faults.append(error))
-        page.on("dialog", lambda dialog: (page.faults.append(dialog.message), dialog.dismiss()))
-        yield page
-        assert not page.faults
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page()
+    page.set_default_timeout(120_000)
+    page.requested, page.faults = [], []
+    page.on("request", lambda request: page.requested.append(request.url))
+    page.on("pageerror", lambda error: page.faults.append(error))
+    page.on("dialog", lambda dialog: (page.faults.append(dialog.message), dialog.dismiss()))
+    yield page
+    for context in browser.contexts:
+        context.close()
+    assert not page.faults
 
 
 def test_pasted_passages_by_keyboard_alone_with_markup_kept_as_text(page, reranker):
@@ -51,8 +57,10 @@ def test_pasted_passages_by_keyboard_alone_with_markup_kept_as_text(page, rerank
             page.keyboard.press("Tab")
         page.keyboard.press("Enter")
         page.get_by_text("Showing 7 of 7").wait_for()
-        expected = [result.text for result in reranker.rerank(question, passages)]
-        assert page.locator("#ours .text").all_text_contents() == expected
+        results = reranker.rerank(question, passages)
+        assert shown(page, "ours") == [f"Passage {result.index + 1}" for result in results]
+        expected = [result.text if len(result.text) <= 200 else result.span.text for result in results]
+        assert [text.strip("… ") for text in page.locator("#ours .text").all_text_contents()] == expected
         assert sorted(page.locator("#first .text").all_text_contents()) == sorted(passages)
 
         for _ in range(14):
@@ -127,20 +135,21 @@ def test_the_example_then_a_click_during_a_search_then_an_error(page, reranker):
 
         held = []
         page.route("**/compare", lambda route: held.append(route), times=1)
-        page.locator("#passages").fill("One passage.\n\nAnother one.")
+        page.locator("#passages").fill("One passage.\n\n" + buried(ANSWER, 100))
         search(page)
         page.locator("#ours .hit").first.click()
         page.locator("#why").wait_for()
         held[0].continue_()
         page.get_by_text("Showing 2 of 2").wait_for()
         assert page.locator("#why").is_hidden()
+        assert f"… {ANSWER} …" in page.locator("#ours .text").all_text_contents()
 
         search(page, question=" ")
         page.get_by_text("The question is empty").wait_for()
         assert page.locator("#orders").is_hidden() and page.locator(".hit").count() == 0
 
 
-def test_a_solr_that_wants_a_password(page, secured, new_site):  # noqa: F811
+def test_a_solr_that_wants_a_password(page, secured, new_site):
     site = new_site(secured)
     reader = page.context.browser.new_page(http_credentials={"username": "ann", "password": "ann-password"})
     stranger = page.context.browser.new_page(http_credentials={"username": "ann", "password": "wrong"})

@@ -3,6 +3,7 @@
 import pytest
 
 from solr_bridge.proxy import together
+from thicket.limits import PASSAGE_CHARACTERS
 
 from .conftest import AWKWARD_IDS, HANDLERS, ids, index
 
@@ -41,6 +42,20 @@ def test_require(fences, companion):
     fences.solr.add(fences.collection, [{"id": "apart", "text": "Maria painted our fence too."}])
     index(fences.solr, fences.collection, "--companion", companion)
     assert "apart" in ids(fences.search(**ASKED, thicket_require="context"))
+
+
+@pytest.mark.parametrize("deepest", [1000, 1])
+def test_require_reads_a_document_that_was_edited_since_it_was_indexed(fences, monkeypatch, deepest):
+    monkeypatch.setattr(together, "MAX_DEPTH", deepest)
+    edits = {
+        "one clause": "Maria likes Maria. Trains are slow. Volunteers painted the fence and painted a fence.",
+        "one sentence": "Maria painted the fence. " * (PASSAGE_CHARACTERS // 20),
+        "pronoun": "It rained all week, and the shops in town were shut. Maria painted the new fence.",
+    }
+    fences.solr.add(fences.collection, [{"id": id_, "text": text} for id_, text in edits.items()])
+    for more in ({}, {"sort": "id asc"}, {"thicket_off": "true"}):
+        response = fences.search(**ASKED, thicket_require="connected", **more)
+        assert (ids(response), response.json()["response"]["numFound"]) == (["pronoun"], 1)
 
 
 def test_require_leaves_facets_and_expand_what_they_look_behind(fences):

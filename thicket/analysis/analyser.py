@@ -16,9 +16,10 @@ from cachetools import LRUCache
 from ..graph import Thicket
 from .bulk import batches, sealed_batches
 from .forks import no_fork
+from .haste import HastyStore
 from .owners import Claim
 from .seal import intact, opened, seal, text_key
-from .store import Store, StoreAccessError
+from .store import Store
 
 if TYPE_CHECKING:
     from .pipeline import Pipeline
@@ -44,6 +45,7 @@ class Analyser:
     ) -> None:
         self.pipeline = pipeline
         self.store = Store(store)
+        self._hasty = HastyStore(self.store)
         self._keeps = store is not None
         self._cache: LRUCache[str, Thicket] = LRUCache(cache_bytes, _footprint)
         self._under_way: dict[str, threading.Event] = {}
@@ -72,6 +74,9 @@ class Analyser:
                 others += self._analyse_unclaimed(batch, found, keep)
             for finished in others:
                 finished.wait()
+        if keep and self._hasty.behind:
+            with no_fork():
+                self._hasty.write([], self.version)
         # Copies share the arrays. The views that a caller builds on one then do not swell the cache.
         copies = {text: replace(thicket) for text, thicket in found.items()}
         return [copies[text] for text in texts]
@@ -173,11 +178,7 @@ class Analyser:
             found = {text: self._cache[text] for text in texts if text in self._cache}
         if len(found) == len(texts):
             return found
-        try:
-            blobs = self.store.read([text for text in texts if text not in found], self.version)
-        except StoreAccessError as error:
-            self.store.tell_once(f"{error} Going on without it.")
-            return found
+        blobs = self._hasty.read([text for text in texts if text not in found], self.version)
         stored = {
             text: thicket for text, blob in blobs.items() if (thicket := opened(blob, text)) is not None
         }
@@ -204,10 +205,7 @@ class Analyser:
             finished.set()
         found.update(zip(mine, thickets, strict=True))
         if thickets and keep and self._keeps:
-            try:
-                self.store.write([(thicket.text, self.export(thicket)) for thicket in thickets], self.version)
-            except StoreAccessError as error:
-                self.store.tell_once(f"{error} Going on without it.")
+            self._hasty.write([(thicket.text, self.export(thicket)) for thicket in thickets], self.version)
         return [claim for claim in claims.values() if claim is not finished]
 
     def _remember(self, thickets: Iterable[Thicket]) -> None:

@@ -26,6 +26,10 @@ class StoreAccessError(StoreError):
     """The file is damaged, locked, full or read-only. A query can go on without it; indexing cannot."""
 
 
+class StoreLockedError(StoreAccessError):
+    """Another writer has the file, so a later try may succeed."""
+
+
 def store_folder(folder: Path | str | None = None) -> Path:
     """The given folder, or the default store's."""
     path = user_data_path("parse-thicket") if folder is None else Path(folder).expanduser()
@@ -67,7 +71,8 @@ def explained(path: Path) -> Iterator[None]:
     except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message can quote a damaged schema.
         if is_locked(error):
             cause = "it is locked. Try again when its other writer has finished."
-        elif getattr(error, "sqlite_errorcode", 0) & 0xFF in _DISK_FAULTS:
+            raise StoreLockedError(f"Cannot use {path}: {cause}") from error
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DISK_FAULTS:
             cause = f"{error}. {_CHECK_THE_DISK}"
         else:
             cause = "it is damaged. Delete the file and index again."

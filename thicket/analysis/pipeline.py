@@ -3,13 +3,12 @@
 import hashlib
 import os
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-
-import numpy as np
 
 from ..discourse.actions.verbs import action_arcs
 from ..discourse.coreference.arcs import reference_arcs
@@ -17,21 +16,22 @@ from ..discourse.entities.marks import entity_marks
 from ..discourse.paths import thicket_edges
 from ..discourse.questions.reading import read_question
 from ..discourse.rhetoric.tree import discourse_units
-from ..discourse.status.scope import scope_marks
+from ..discourse.status import find_quantities, nearby_cues, scope_marks, status_labels
 from ..errors import InputError
-from ..graph import AnswerType, Arc, ArcKind, Function, Mark, Parse, Thicket, Unit
+from ..graph import AnswerType, Arc, ArcKind, Mark, Parse, Thicket, Unit, WordKind
 from ..graph.binary import FORMAT_VERSION
-from ..graph.thicket import rhetorical_arcs
-from ..meaning.encoder import Reading, encoder_files, load_encoder
-from ..meaning.words import term
+from ..graph.thicket import Embedding, Layers, rhetorical_arcs
+from ..meaning.encoder import load_encoder
+from ..meaning.encoder_files import encoder_checksum
+from ..meaning.numbers import word_key
 from ..settings import DEFAULT_ENCODER, DEFAULT_PARSER, MODELS
-from ..syntax.cleaning import clean_text
 from ..syntax.parser import load_parser, parser_identity
-from ..syntax.roles import is_content
+from ..syntax.roles import content_edges, is_content
+from .embedding import Encoded, embedding, encoded_parts, static_embedding
 
 # Raise this with any change of code that changes an analysis. Changed model files are noticed by themselves.
-ANALYSIS_VERSION = 1
-OPENING_PIECES = 40  # Over this many word pieces, the weight in the opening vector falls by a factor of e.
+ANALYSIS_VERSION = 2
+_SHORT_TEXT = 30_000  # Characters. The encoder's output for a longer text is not held all at once.
 _MOST_THREADS = 4  # A third of the work holds the interpreter lock, so more threads only take memory.
 DISCOURSE_MODELS = MODELS / "discourse"
 
@@ -40,62 +40,55 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _vectors(reading: Reading | None, parse: Parse, units: Sequence[Unit]) -> np.ndarray:
-    """Three means of the encoder's vectors, as int8: of the whole text, of its opening, and of what asks."""
-    if reading is None:
-        return np.zeros(0)
-    asks = np.zeros(len(parse.sentences) + 1)
-    asks[[parse.sentence_of[unit.head] for unit in units if unit.function == Function.ASKS]] = 1
-    sentence_of = np.searchsorted(
-        [parse.ends[words[-1]] for words in parse.sentences], reading.starts, "right"
+def thicket_from(parse: Parse) -> Thicket:
+    """Lay the discourse layers and the static vectors over a parse."""
+    return Thicket.pack(parse, _analysed(parse), static_embedding(parse))
+
+
+def without_arcs(thicket: Thicket, kinds: Collection[ArcKind] = tuple(ArcKind)) -> Thicket:
+    """The thicket with no edge or label across arcs of these kinds, for measuring what they are worth."""
+    arcs = [arc for arc in thicket.arcs if arc.kind not in kinds]
+    words, tables = thicket.tables.words, thicket.tables
+    layers = layers_of(thicket.parse, thicket.marks, arcs, thicket.units, thicket.answer_type)
+    vectors = (
+        tables.word_vectors,
+        words["weight"],
+        words["attention"],
+        tables.parts["end"],
+        tables.part_vectors,
     )
-    places = np.arange(len(reading.starts))
-    weights = np.ones(len(places)), np.exp(-np.minimum(places / OPENING_PIECES, 30)), asks[sentence_of] + 1e-3
-    means = np.einsum("mp,pd->md", np.array(weights, np.float32), reading.vectors)
-    return np.round(127 * means / np.abs(means).max(1, keepdims=True).clip(min=1e-9)).ravel()
+    return Thicket.pack(thicket.parse, layers, Embedding(*vectors, thicket.encoder))
 
 
-def thicket_from(parse: Parse, reading: Reading | None = None) -> Thicket:
-    """Lay the discourse layers over a parse."""
+def _analysed(parse: Parse) -> Layers:
     marks = [entity | scope for entity, scope in zip(entity_marks(parse), scope_marks(parse), strict=True)]
     units, focus, answer_type = read_question(parse, discourse_units(parse))
     for word in focus:
         marks[word] |= Mark.FOCUS
     arcs = [*reference_arcs(parse, marks), *action_arcs(parse), *rhetorical_arcs(units)]
-    return _packed(parse, marks, arcs, units, answer_type, _vectors(reading, parse, units))
+    return layers_of(parse, marks, arcs, units, answer_type)
 
 
-def without_arcs(thicket: Thicket, kinds: Collection[ArcKind] = tuple(ArcKind)) -> Thicket:
-    """The thicket with no edge across arcs of these kinds, for measuring what they are worth."""
-    arcs = [arc for arc in thicket.arcs if arc.kind not in kinds]
-    return _packed(
-        thicket.parse, thicket.marks, arcs, thicket.units, thicket.answer_type, thicket.tables.vector
-    )
-
-
-def _packed(
-    parse: Parse,
-    marks: Sequence[int],
-    arcs: list[Arc],
-    units: Sequence[Unit],
-    answer_type: AnswerType,
-    vector: np.ndarray,
-) -> Thicket:
-    content = {lemma for word, lemma in enumerate(parse.lemmas) if is_content(parse, word)}
-    # A term without pieces is a function word to the matcher.
-    terms = {
-        lemma: term(lemma) if lemma in content else term(lemma)._replace(pieces=())
-        for lemma in dict.fromkeys(parse.lemmas)
-    }
-    return Thicket.pack(
-        parse,
-        terms=terms,
+def layers_of(
+    parse: Parse, marks: Sequence[int], arcs: Sequence[Arc], units: Sequence[Unit], answer_type: AnswerType
+) -> Layers:
+    """The layers that follow by rule from those that models give."""
+    direct, quantities = content_edges(parse), find_quantities(parse)
+    kinds = [
+        WordKind.CONTENT if is_content(parse, word) else WordKind(tag != "PUNCT")
+        for word, tag in enumerate(parse.upos)
+    ]
+    return Layers(
+        keys=list(map(word_key, parse.lemmas)),
+        kinds=kinds,
         marks=marks,
+        status=status_labels(parse, marks, direct, arcs, units, quantities),
+        cues=nearby_cues(parse),
         arcs=arcs,
         units=units,
-        edges=thicket_edges(parse, arcs),
+        edges=thicket_edges(parse, direct, arcs),
+        quantities=quantities,
         answer_type=answer_type,
-        vector=vector,
     )
 
 
@@ -123,7 +116,10 @@ class Pipeline:
         if isinstance(parser, Path):
             models = "*.onnx" if self.parser == DEFAULT_PARSER else "**/*.pt"
             parser = str(_checksums(sorted([*parser.glob(models), *parser.glob("*.gz")])))
-        encoder = _checksums(encoder_files(self.encoder)) if self.encoder != "none" else []
+        encoder = (
+            encoder_checksum(self.encoder),
+            encoder_checksum("none"),
+        )  # The discourse layers read the second.
         discourse = _checksums(sorted(DISCOURSE_MODELS.glob("*.*")))
         parts = FORMAT_VERSION, ANALYSIS_VERSION, parser, encoder, discourse
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
@@ -132,25 +128,32 @@ class Pipeline:
         """Download, load and compile now what the first analysis would."""
         self.analyse(["It loads. Does the model work?"])
 
-    def analyse(self, texts: Sequence[str]) -> list[Thicket]:
+    @property
+    def prompts_questions(self) -> bool:
+        """Whether the encoder reads a question otherwise than a passage."""
+        return self.encoder != "none" and len(set(load_encoder(self.encoder, self.device).prompts)) > 1
+
+    def analyse(self, texts: Sequence[str], *, questions: bool = False) -> list[Thicket]:
         """Each text is analysed alone, so the result never depends on the others or on `threads`."""
         if not texts:
             return []
         parser = load_parser(self.parser, self.device)
         encoder = load_encoder(self.encoder, self.device) if self.encoder != "none" else None
 
-        def read(text: str) -> Reading | None:
-            if encoder is None:
-                return None
-            cleaned = clean_text(text)
-            vectors, starts = encoder.read(cleaned.text)
-            return Reading(vectors, np.array(cleaned.places)[starts])
+        def encode(text: str) -> Iterable[Encoded]:
+            return encoded_parts(text, encoder, question=questions) if encoder else ()
+
+        def packed(parse: Parse, layers: Layers, parts: Iterable[Encoded]) -> Thicket:
+            checksum = encoder_checksum(self.encoder)
+            return Thicket.pack(
+                parse, layers, embedding(parse, parts, checksum) if encoder else static_embedding(parse)
+            )
 
         def analyse(text: str) -> Thicket:
-            return thicket_from(parser.parse(text), read(text))
+            return packed(parse := parser.parse(text), _analysed(parse), encode(text))
 
         threads = self.threads or min(available_cores(), _MOST_THREADS)
-        if threads == 1:
+        if threads == 1 or (len(texts) == 1 and len(texts[0]) > _SHORT_TEXT):
             return [analyse(text) for text in texts]
         with ThreadPoolExecutor(threads) as pool:
             if len(texts) > 1:
@@ -158,5 +161,6 @@ class Pipeline:
                 longest_first = sorted(texts, key=len, reverse=True)
                 thickets = dict(zip(longest_first, pool.map(analyse, longest_first), strict=True))
                 return [thickets[text] for text in texts]
-            reading = pool.submit(read, texts[0])  # A lone question: the encoder runs beside the parser.
-            return [thicket_from(parser.parse(texts[0]), reading.result())]
+            # A lone question is encoded beside its parse, and can be interrupted with it.
+            parts = pool.submit(copy_context().run, lambda: list(encode(texts[0])))
+            return [packed(parse := parser.parse(texts[0]), _analysed(parse), parts.result())]

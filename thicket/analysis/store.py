@@ -37,7 +37,7 @@ class Store:
             "analysed again. 'thicket index --upgrade', with this store, parser and encoder, replaces them."
         )
 
-    def read(self, texts: Sequence[str], version: str) -> dict[str, bytes]:
+    def read(self, texts: Sequence[str], version: str, *, patience: float = _PATIENCE) -> dict[str, bytes]:
         """The sealed analyses of those texts that have an intact one of this version."""
         found = {}
         for start in range(0, len(texts), _ROWS_AT_ONCE):
@@ -46,7 +46,7 @@ class Store:
                 SELECT key, version = ?1, CASE version WHEN ?1 THEN CAST(thicket AS BLOB) END
                 FROM analyses WHERE key IN ({",".join("?" * len(wanted))})
             """
-            rows = self._rows(query, version, *wanted)
+            rows = self._rows(query, version, *wanted, patience=patience)
             for key, current, blob in rows:
                 if current and key in wanted and intact(blob, key, version):
                     found[wanted[key]] = blob
@@ -56,18 +56,20 @@ class Store:
                 self.tell_once(self._stale_notice)
         return found
 
-    def write(self, analyses: Iterable[tuple[str, bytes]], version: str) -> None:
+    def write(
+        self, analyses: Iterable[tuple[str, bytes]], version: str, *, patience: float = _PATIENCE
+    ) -> None:
         """Keep texts with their sealed analyses, in one transaction."""
         rows = [(text_key(text), version, blob, zlib.compress(utf8(text))) for text, blob in analyses]
-        with self.writing() as database:
+        with self.writing(patience) as database:
             database.executemany("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?)", rows)
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self, patience: float = _PATIENCE) -> Iterator[sqlite3.Connection]:
         """One transaction on tables of the current format. Only this migrates: a reader has no need to."""
         with no_fork(), explained(self.path):
             create_file(self.path.parent, self.path)
-            with closing(self._connect()) as database:
+            with closing(self._connect(patience)) as database:
                 make_current(database, self.path)
                 with database:
                     database.execute("BEGIN IMMEDIATE")
@@ -119,16 +121,16 @@ class Store:
             self._told.add(message)
             log.warning(message)
 
-    def _rows(self, statement: str, *values: object) -> list[Any]:
+    def _rows(self, statement: str, *values: object, patience: float = _PATIENCE) -> list[Any]:
         """Run one statement. A store that does not exist yet is empty, and stays uncreated."""
         if not self.exists():
             return []
-        with no_fork(), explained(self.path), closing(self._connect()) as database, database:
+        with no_fork(), explained(self.path), closing(self._connect(patience)) as database, database:
             return database.execute(statement, values).fetchall() if store_format(database, self.path) else []
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self, patience: float) -> sqlite3.Connection:
         # "rw" lets a reader roll back what a killed writer left; SQLite falls back to read-only itself.
         uri = f"{self.path.as_uri()}?mode=rw"
-        database = sqlite3.connect(uri, uri=True, timeout=_PATIENCE, isolation_level="IMMEDIATE")
+        database = sqlite3.connect(uri, uri=True, timeout=patience, isolation_level="IMMEDIATE")
         database.execute("PRAGMA secure_delete = ON")
         return database

@@ -1,4 +1,4 @@
-"""`thicket fetch`: do the downloads and the compiling of a first run ahead of time."""
+"""`thicket fetch`: do a first run's compiling, and any download, ahead of time."""
 
 from pathlib import Path
 from typing import Annotated
@@ -22,16 +22,18 @@ def fetch(
     encoder: options.Encoder = settings.DEFAULT_ENCODER,
     device: options.Device = "cpu",
 ) -> None:
-    """Download the models and compile the matcher, so that later runs need no network."""
+    """Compile the matcher now, and download any encoder or parser that is not shipped."""
     if folder and encoder == "none":
         raise InputError("--encoder none has no files to copy. Leave out the folder.")
 
-    from ..meaning.encoder import fetch_encoder
+    from ..meaning.encoder_files import fetch_encoder
     from ..reranker import Reranker
+    from ..scoring.pairing import starting_weights
 
     if folder:
         with progress("Copying the encoder"):
             fetch_encoder(encoder, folder)
     with progress("Loading and compiling"):
-        Reranker(parser=parser, encoder=str(folder or encoder), device=device).warm_up()
+        source = str(folder or encoder)
+        Reranker(parser=parser, encoder=source, weights=starting_weights(source), device=device).warm_up()
     tell(f"Ready. Use the copy with: --encoder {folder}" if folder else "Ready. Later runs need no network.")

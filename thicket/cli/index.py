@@ -33,8 +33,10 @@ def index(
     from ..reranker import Reranker
     from ..retrieval.corpus import Corpus
     from ..retrieval.corpus_index import built_index, index_path
+    from ..scoring.pairing import starting_weights
 
-    analyser = Reranker(store=store, parser=parser, encoder=encoder, device=device).analyser
+    weights = starting_weights(encoder)  # An analysis needs none, so any encoder may be indexed untrained.
+    analyser = Reranker(store=store, parser=parser, encoder=encoder, weights=weights, device=device).analyser
     version = analyser.version  # A wrong model name or a failed download shows before any work.
     folder = analyser.store.path.parent
     with bulk.chosen_executor(scheduler, workers) as (executor, count), ExitStack() as stack:

@@ -82,7 +82,7 @@ def rerank(
 
         if store:  # In bulk, on every core. If the store cannot be written, re-ranking warns and goes on.
             with suppress(StoreAccessError), progress("Analysing passages", len(needed)) as advance:
-                reranker.index(needed.values(), progress=advance)
+                reranker.analyser.prepare(needed.values(), progress=advance)
         reranked = {}
         with progress("Re-ranking questions", len(windows)) as advance:
             for question, window in windows.items():

@@ -9,6 +9,7 @@ import typer
 
 from .. import limits, settings
 from ..errors import InputError
+from ..integrations.notes import Notes
 from . import columns, options
 from .console import progress, tell
 from .texts import STANDARD_INPUT_HELP, texts_of
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from ..retrieval.corpus_index import Candidate
 
 _EXCERPT_CHARACTERS = 300
+_SPAN_CHARACTERS = 600  # Only text with hardly any spaces has a longer span.
 _TOGETHER = "Words together"
 
 
@@ -31,6 +33,15 @@ class Hit(NamedTuple):
     candidate: "Candidate"
     result: "Result"
     together: float | None
+
+
+class Wanted(NamedTuple):
+    part: Part | None
+    share: float  # The least share of the question's words that one such part must hold.
+    hits: int
+
+    def admits(self, share: float | None) -> bool:
+        return (share or 0) >= self.share
 
 
 def search(
@@ -95,21 +106,18 @@ def search(
         blend=1.0 if method == "bm25" else blend,  # Here the corpus's own BM25 is at hand.
         device=device,
     )
+    depth = max(depth, top_k)
     with progress("Reading the corpus"):
-        candidates = shortlist(
-            Corpus(corpus, id_column, tuple(text_columns or ())), question, max(depth, top_k), store
-        )
-    hits = _ranked(reranker, question, candidates, prefer or require)
+        source = Corpus(corpus, id_column, tuple(text_columns or ()))
+        candidates = shortlist(source, question, limits.CANDIDATES if require else depth, store)
+    wanted = Wanted(prefer or require, min_share if require else 0.0, top_k)
+    hits = _ranked(reranker, question, candidates, depth, wanted) if candidates else []
     if prefer:
         hits.sort(key=lambda hit: -(hit.together or 0))
-    if require:
-        hits = [hit for hit in hits if (hit.together or 0) >= min_share]
     if not candidates:
         tell("No passage shares a word with the question, apart from words like 'the'.")
-    elif require and len(hits) < top_k and len(candidates) == max(depth, top_k):
-        tell(
-            f"Only BM25's first {len(candidates):,} were checked for --require. Raise --depth to check more."
-        )
+    elif len(hits) < top_k and len(candidates) == limits.CANDIDATES:
+        tell(f"Only BM25's first {len(candidates):,} were checked for --require. Add a rarer word.")
     elif not hits:
         tell("No BM25 hit holds those words together. Lower --min-share, or use --prefer.")
     ranked = list(enumerate(hits[:top_k], 1))
@@ -120,25 +128,28 @@ def search(
 
 
 def _ranked(
-    reranker: "Reranker", question: str, candidates: list["Candidate"], within: Part | None
+    reranker: "Reranker", question: str, candidates: list["Candidate"], depth: int, wanted: Wanted
 ) -> list[Hit]:
+    """Reads `depth` candidates at a time, until enough of them have the words together."""
     from ..analysis.bulk import batches
-
-    if not candidates:
-        return []
-    passages = []
-    with progress("Analysing passages", len(candidates)) as advance:
-        asked = reranker.analyse(question)
-        for batch in batches(candidate.text for candidate in candidates):
-            passages += reranker.analyser.analyse(batch)
-            advance(len(batch))
-    results = reranker.rerank(asked, passages, first_stage=[candidate.score for candidate in candidates])
-    if not within:
-        return [Hit(candidates[result.index], result, None) for result in results]
     from ..discourse.contexts.proximity import together
 
-    shares = [together(asked, passage, within.value) for passage in passages]
-    return [Hit(candidates[result.index], result, shares[result.index]) for result in results]
+    passages, shares = [], list[float | None]()
+    with progress("Analysing passages", len(candidates)) as advance:
+        asked = reranker.analyse(question)
+        for start in range(0, len(candidates), depth):
+            for batch in batches(candidate.text for candidate in candidates[start : start + depth]):
+                passages += reranker.analyser.analyse(batch)
+                advance(len(batch))
+            shares += [
+                together(asked, each, wanted.part) if wanted.part else None for each in passages[start:]
+            ]
+            if sum(map(wanted.admits, shares)) >= wanted.hits:
+                break
+    first_stage = [candidate.score for candidate in candidates[: len(passages)]]
+    results = reranker.rerank(asked, passages, first_stage=first_stage)
+    hits = (Hit(candidates[result.index], result, shares[result.index]) for result in results)
+    return [hit for hit in hits if wanted.admits(hit.together)]
 
 
 def _record(rank: int, hit: Hit, explain: bool) -> dict[str, Any]:
@@ -152,9 +163,20 @@ def _record(rank: int, hit: Hit, explain: bool) -> dict[str, Any]:
     }
     if hit.together is not None:
         record["together"] = hit.together
-    if explain:
-        record["explanation"] = hit.result.explanation.to_dict()
-    return record
+    return record | Notes(span=True, explanation=explain).of(hit.result)
+
+
+def _excerpt(result: "Result") -> str:
+    """A short passage whole, and of a long one the best span."""
+    from ..explain.render.characters import one_line
+
+    if len(text := one_line(result.text)) <= _EXCERPT_CHARACTERS:
+        return text
+    span = result.span
+    text, before, after = one_line(span.text), result.text[: span.start], result.text[span.end :]
+    if len(text) > _SPAN_CHARACTERS:
+        text, after = text[:_SPAN_CHARACTERS].rsplit(" ", 1)[0], text
+    return ("... " if before.strip() else "") + text + (" ..." if after.strip() else "")
 
 
 def _paragraph(rank: int, hit: Hit, explain: bool) -> str:
@@ -165,10 +187,7 @@ def _paragraph(rank: int, hit: Hit, explain: bool) -> str:
     facts = [f"score {hit.result.score:.3f}", f"BM25 rank {hit.result.index + 1}"]
     if hit.together is not None:
         facts.append(f"{hit.together:.0%} of the words together")
-    text = one_line(hit.candidate.text)
-    if len(text) > _EXCERPT_CHARACTERS:
-        text = text[:_EXCERPT_CHARACTERS].rsplit(" ", 1)[0] + " ..."
-    body = fill(text, 96)
+    body = fill(_excerpt(hit.result), 96)
     if explain:
         body += "\n\n" + printable(str(hit.result.explanation)).rstrip()
     return f"{rank}. {one_line(hit.candidate.id)}  ({', '.join(facts)})\n{indent(body, '   ')}"

@@ -7,16 +7,18 @@ The kernel sums over the connected fragments of up to three words that two texts
 listed, not counted by recursion over node pairs, so the cost is linear in the length of the texts.
 """
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations
 from math import sqrt
 
-from ..explain.generalization.content import Content, content
-from ..graph import Edge, Thicket
+from ..explain.generalization.scopes import scope
+from ..explain.generalization.weighing import stems_and_idf
+from ..graph import Edge, Mark, Thicket
 
 _DECAY = 0.5  # For each edge in a fragment.
+_DEGREE = 64  # Coreference can hang thousands of edges on one word. Within a sentence, none has this many.
 _BRANCHES = 8  # Three-word fragments use this many of a word's edges.
 
 
@@ -25,15 +27,24 @@ def _label(edge: Edge) -> object:
     return edge.marker if edge.marker in ("from", "without", "against") else edge.role
 
 
-def _fragments(text: Content) -> Iterator[tuple[tuple, float]]:
-    keys, weights, below = text.keys, text.weights, text.below
-    for word in text.words:
+def _below(edges: Iterable[Edge], keys: list[int]) -> dict[int, list[Edge]]:
+    """The distinct edges from each head, its own dependencies before the paths across arcs."""
+    distinct: dict[int, dict[tuple, Edge]] = defaultdict(dict)
+    for edge in sorted(edges, key=lambda edge: edge.via is not None):
+        if len(distinct[edge.head]) < _DEGREE:
+            distinct[edge.head].setdefault((edge.role, edge.marker, keys[edge.dependent]), edge)
+    return {head: list(own.values()) for head, own in distinct.items()}
+
+
+def _fragments(text: Thicket) -> Iterator[tuple[tuple, float]]:
+    keys, weights = stems_and_idf(text)
+    below, negated = _below(text.edges, keys), (text.tables.words["marks"] & int(Mark.NEGATED)).tolist()
+    for word in text.content.nonzero()[0].tolist():
         yield (keys[word],), weights[word]
     for head, edges in below.items():
-        root, weight = (keys[head], text.negated[head]), weights[head]
+        root, weight = (keys[head], negated[head]), weights[head]
         branches = [
-            (edge.dependent, (_label(edge), keys[edge.dependent], text.negated[edge.dependent]))
-            for edge in edges
+            (edge.dependent, (_label(edge), keys[edge.dependent], negated[edge.dependent])) for edge in edges
         ]
         for word, branch in branches:
             yield (root, branch), _DECAY * (weight + weights[word]) / 2
@@ -48,14 +59,15 @@ def _fragments(text: Content) -> Iterator[tuple[tuple, float]]:
 
 @lru_cache(maxsize=8)
 def _features(thicket: Thicket, across_arcs: bool) -> dict[tuple, float]:
-    fragments = list(_fragments(content(thicket, across_arcs)))
+    text = thicket if across_arcs or not len(thicket) else scope(thicket, range(len(thicket))).thicket
+    fragments = list(_fragments(text))
     weights = dict(fragments)
     # A fragment's tenth occurrence says less than its first.
     return {key: weights[key] * sqrt(count) for key, count in Counter(key for key, _ in fragments).items()}
 
 
 def tree_kernel(first: Thicket, second: Thicket, *, across_arcs: bool = True) -> float:
-    """The inner product of two texts' fragments, weighted by rarity. Symmetric and positive semidefinite."""
+    """The inner product of two texts' fragments, weighted by IDF. Symmetric and positive semidefinite."""
     a, b = sorted((_features(first, across_arcs), _features(second, across_arcs)), key=len)
     return sum(value * b[key] for key, value in a.items() if key in b)
 

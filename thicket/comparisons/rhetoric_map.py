@@ -1,14 +1,14 @@
 """The rhetoric map: where in an answer's discourse tree the question falls (Galitsky et al. 2015)."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
 
-import numpy as np
+import networkx as nx
 
+from ..explain.generalization.scopes import Scope, comparable, scope
+from ..explain.generalization.subgraph import subgraphs
+from ..explain.generalization.weighing import stems_and_idf
 from ..graph import Thicket
-from ..matching.clique import root_of
-from ..meaning.idf import default_rarity, stem_keys
 
 _NEARLY_ALL = 0.8  # Of the matched weight. One stray common word does not unconnect an answer.
 
@@ -29,18 +29,15 @@ class RhetoricMap:
 
 
 def rhetoric_map(question: Thicket, passage: Thicket) -> RhetoricMap:
-    asked = question.tables.terms["key"][question.tables.terms["pieces"] > 0]
-    weights = dict(zip(asked.tolist(), default_rarity().of_keys(asked).tolist(), strict=True))
-    keys, units = stem_keys(passage), passage.units
-    hits = [weights.keys() & keys[unit.start : unit.end] for unit in units]
-    parents = np.arange(len(units))
-    for number, unit in enumerate(units):
-        if hits[number] and unit.parent >= 0 and hits[unit.parent]:
-            parents[root_of(parents, number)] = root_of(parents, unit.parent)
-    parts = defaultdict(list)
-    for number, hit in enumerate(hits):
-        if hit:
-            parts[root_of(parents, number)].append(number)
+    """A unit holds the question's words that match in it, each stem once and by its IDF."""
+    question, passage = comparable(question, passage)
+    (keys, idf), units = stems_and_idf(question), passage.units
+    weights = {keys[word]: idf[word] for word in question.content.nonzero()[0]}
+    found = (subgraphs(Scope(question), scope(passage, range(unit.start, unit.end))) for unit in units)
+    hits = [{keys[word] for subgraph in own for word, _, _ in subgraph.words} for own in found]
+    tree = nx.Graph([(number, unit.parent) for number, unit in enumerate(units)])
+    held = tree.subgraph(number for number, hit in enumerate(hits) if hit)
+    parts = sorted(map(sorted, nx.connected_components(held)))
     if not parts:
         return RhetoricMap(Placement.ABSENT, (), 0.0, 0.0)
     total = sum(weights.values()) or 1.0
@@ -48,7 +45,7 @@ def rhetoric_map(question: Thicket, passage: Thicket) -> RhetoricMap:
     def share(numbers: list[int]) -> float:
         return sum(weights[key] for key in sorted(set().union(*(hits[number] for number in numbers)))) / total
 
-    chain = max(parts.values(), key=share)
+    chain = max(parts, key=share)
     nuclei = [number for number, unit in enumerate(units) if hits[number] and not unit.satellite]
     if not nuclei:
         placement = Placement.SATELLITES

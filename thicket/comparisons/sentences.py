@@ -1,12 +1,14 @@
 """`--method sentences`: pairwise matching of parse trees, the rival that follows no arc (Galitsky 2017)."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
-from ..explain.generalization.content import share
-from ..explain.generalization.levels import whole_match
-from ..explain.generalization.pieces import Match, best_credits
+import numpy as np
+
+from ..explain.generalization.scopes import comparable, overlaps, sentence_scopes
+from ..explain.generalization.subgraph import subgraphs
+from ..explain.generalization.weighing import best_credits, pieces_of
 from ..graph import Thicket
+from .coverage import coverage, full_credits
 
 
 class SentencePair(NamedTuple):
@@ -15,30 +17,23 @@ class SentencePair(NamedTuple):
     weight: float
 
 
-def _best_pairs(match: Match) -> list[SentencePair]:
-    ours, theirs = match.a.parse.sentence_of, match.b.parse.sentence_of
-    earned: dict[tuple[int, int], list[tuple[object, float]]] = defaultdict(list)
-    for word, other in match.pairs:
-        earned[ours[word], theirs[other]].append((match.a.keys[word], match.word_credit((word, other))))
-    for edge, rival, agreement in match.edge_pairs():
-        credit = match.a.edge_key(edge), match.edge_credit(edge, rival, agreement)
-        earned[ours[edge.head], theirs[rival.head]].append(credit)
-    best: dict[int, SentencePair] = {}
-    for (first, second), credits in sorted(earned.items()):
-        weight = sum(best_credits(credits).values())
-        if first not in best or weight > best[first].weight:
-            best[first] = SentencePair(first, second, weight)
-    return list(best.values())
-
-
 def match_sentences(first: Thicket, second: Thicket) -> list[SentencePair]:
     """Each sentence of the first text with the sentence of the second that shares most with it, if any."""
-    return _best_pairs(whole_match(first, second, across_arcs=False))
+    first, second = comparable(first, second)
+    others, pairs = sentence_scopes(second), []
+    for number, own in enumerate(sentence_scopes(first)):
+        if (weights := np.add(*overlaps(own, others))).any():
+            (found,) = subgraphs(own, others[best := int(weights.argmax())])
+            credits = best_credits(
+                credit for piece in pieces_of(first, found) for credit in piece.credits.items()
+            )
+            pairs += [SentencePair(number, best, sum(credits.values()))] if credits else []
+    return pairs
 
 
 def similarity(question: Thicket, passage: Thicket) -> float:
     """The share of the question that is met when each sentence may use one passage sentence. From 0 to 1."""
-    match = whole_match(question, passage, across_arcs=False)
-    sentence_of = match.a.parse.sentence_of
-    asked = best_credits(((sentence_of[word], key), weight) for word, key, weight in match.a.worth())
-    return share(sum(pair.weight for pair in _best_pairs(match)), sum(asked.values()), question, passage)
+    earned = sum(pair.weight for pair in match_sentences(question, passage))
+    sentences = sentence_scopes(comparable(question, passage)[0])
+    possible = sum(sum(best_credits(full_credits(own.thicket)).values()) for own in sentences)
+    return coverage(earned, possible, question, passage)

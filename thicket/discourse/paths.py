@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..graph import Arc, ArcKind, Edge, Parse, Role
-from ..syntax.roles import content_edges, is_content
+from ..syntax.roles import is_content
 
 _MOST_NAMES = 2  # Of one entity: enough for "the kettle" and "the appliance".
 _MOST_TOPICS = 2
@@ -47,10 +47,9 @@ def _discourse_edges(parse: Parse, arcs: Sequence[Arc], edges: list[Edge]) -> It
                 yield Edge(word, source, Role.DISCOURSE, "", target, source, kind)
 
 
-def thicket_edges(parse: Parse, arcs: Sequence[Arc]) -> list[Edge]:
-    """Edges between content words only. A pronoun with no antecedent takes its edges with it."""
+def thicket_edges(parse: Parse, direct: list[Edge], arcs: Sequence[Arc]) -> list[Edge]:
+    """From the `direct` edges of `content_edges`, those between content words. Pronouns give way to nouns."""
     stand_ins = _stand_ins(parse, arcs, [is_content(parse, word) for word in range(len(parse))])
-    direct = content_edges(parse)
     edges: dict[tuple[int, int, Role], Edge] = {}
     for edge in (*direct, *_discourse_edges(parse, arcs, direct)):
         for head, head_via in stand_ins[edge.head]:

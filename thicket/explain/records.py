@@ -1,39 +1,11 @@
-"""The parts of an explanation. Offsets count characters and slice the user's own strings."""
+"""The parts of an explanation. A `share` is the part of the score that something earned, or cost."""
 
-from __future__ import annotations
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
-import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
-from typing import Any, Literal
-
-from ..graph import Arc, Parse, Thicket
-from ..syntax.roles import is_content
-
-
-@dataclass(frozen=True)
-class Span:
-    text: str
-    start: int
-    end: int
-
-    @classmethod
-    def of(cls, parse: Parse, *words: int) -> Span:
-        """From the first of these words to the last."""
-        first, last = min(words), max(words)
-        return cls(parse.quote(first, last + 1), parse.starts[first], parse.ends[last])
-
-    @classmethod
-    def covering(cls, parse: Parse, words: Iterable[int]) -> tuple[Span, ...]:
-        """A span for each run of these words within a sentence, with the function words inside the run."""
-        runs: list[list[int]] = []
-        for word in sorted(set(words)):
-            joins = runs and parse.sentence_of[runs[-1][-1]] == parse.sentence_of[word]
-            if joins and not any(is_content(parse, between) for between in range(runs[-1][-1] + 1, word)):
-                runs[-1].append(word)
-            else:
-                runs.append([word])
-        return tuple(cls.of(parse, *run) for run in runs)
+from ..graph import Arc, Edge, Thicket
+from .spans import Span
 
 
 @dataclass(frozen=True)
@@ -43,6 +15,7 @@ class Pair:
     question: Span
     passage: Span
     relation: str
+    share: float
 
 
 @dataclass(frozen=True)
@@ -58,8 +31,8 @@ class Link:
 class Phrase:
     """A connected piece of the common subgraph, or a word that matches alone.
 
-    The spans take in the modifiers that each text adds. `relation` is what the passage's spans do to the
-    question's: "a red car" specifies "a car".
+    The spans take in the modifiers that each text adds, and `text` quotes the question without them.
+    `relation` is what the passage's spans do to the question's: "a red car" specifies "a car".
     """
 
     text: str
@@ -68,6 +41,7 @@ class Phrase:
     relation: str
     pairs: tuple[Pair, ...]
     links: tuple[Link, ...]
+    share: float  # Of its pairs and its links.
 
 
 @dataclass(frozen=True)
@@ -84,12 +58,19 @@ class Bridge:
 
 @dataclass(frozen=True)
 class Constraint:
-    """Something that the question says and the passage does not. `passage` holds the evidence, if any."""
+    """Something that the question says and the passage does not. `passage` is what it says instead."""
 
     reason: Literal["missing", "unlinked", "contradicted"]
+    kind: str  # The conflict's. What is missing is "absent", or only "elsewhere" than in the scored part.
     question: tuple[Span, ...]
     passage: tuple[Span, ...]
     note: str
+    share: float
+
+
+@dataclass(frozen=True)
+class Sentence(Span):
+    weight: float  # Its words' part in the making of a vector, from 0 to 1.
 
 
 @dataclass(frozen=True)
@@ -97,14 +78,14 @@ class Trace:
     """What the match used of one thicket, by word number, for drawing."""
 
     thicket: Thicket
+    part: range = range(0)  # The words that were matched. A page folds the rest away.
+    best: range = range(0)  # Those of the best span.
     phrase_of: Mapping[int, int] = field(default_factory=dict)  # Phrases count from 1.
     linked: frozenset[int] = frozenset()
-    referents: Mapping[int, int] = field(
-        default_factory=dict
-    )  # From a mention to the word that it stands for.
+    referents: Mapping[int, int] = field(default_factory=dict)  # From a pronoun to its noun.
     missing: frozenset[int] = frozenset()
     disputed: frozenset[int] = frozenset()  # The words of a contradiction.
-    dependencies: frozenset[int] = frozenset()  # Each by its dependent.
+    edges: tuple[Edge, ...] = ()
     arcs: frozenset[Arc] = frozenset()
 
     def state(self, word: int) -> Literal["disputed", "linked", "alone", "missing", ""]:
@@ -116,42 +97,19 @@ class Trace:
 
 
 @dataclass(frozen=True)
-class Explanation:
-    """`str()` is plain text; rich prints it in colour, and a notebook shows it with its pictures."""
+class Findings:
+    """The fields of an `Explanation`, which are all that a renderer needs."""
 
     question: str
     passage: str
     score: float
+    span: Span
+    part: tuple[int, int]  # The characters of the passage's best part, which gives the score.
     shares: dict[str, float]  # They add up to `score`.
     exact: bool  # False if the search for the common subgraph stopped at its step limit.
     phrases: tuple[Phrase, ...]
     bridges: tuple[Bridge, ...]
     unmet: tuple[Constraint, ...]
+    faint: tuple[Pair, ...]  # Function words, and words whose nearest in the passage is not alike.
+    vector_sentences: tuple[Sentence, ...]  # Those that weigh most in the part's vector.
     traces: tuple[Trace, Trace] = field(repr=False, compare=False)  # The question's and the passage's.
-
-    def to_dict(self) -> dict[str, Any]:
-        return _plain(self)
-
-    def to_json(self) -> str:
-        return json.dumps(self.to_dict(), indent=2)
-
-    def __rich__(self) -> Any:
-        from .render import explanation_text
-
-        return explanation_text(self)
-
-    def __str__(self) -> str:
-        return self.__rich__().plain
-
-    def _repr_html_(self) -> str:
-        from .render import explanation_html
-
-        return explanation_html(self)
-
-
-def _plain(value: Any) -> Any:
-    if is_dataclass(value):
-        return {part.name: _plain(getattr(value, part.name)) for part in fields(value) if part.compare}
-    if isinstance(value, dict):
-        return dict(value)
-    return [_plain(member) for member in value] if isinstance(value, tuple) else value

@@ -1,7 +1,21 @@
 """The Thicket and its parts."""
 
-from .labels import AnswerType, ArcKind, Function, Mark, Role
-from .parse import Arc, Edge, Parse, Unit
+from .labels import AnswerType, ArcKind, Function, Mark, Role, Status, WordKind
+from .parse import Arc, Edge, Parse, Quantity, Unit
 from .thicket import Thicket
 
-__all__ = ["AnswerType", "Arc", "ArcKind", "Edge", "Function", "Mark", "Parse", "Role", "Thicket", "Unit"]
+__all__ = [
+    "AnswerType",
+    "Arc",
+    "ArcKind",
+    "Edge",
+    "Function",
+    "Mark",
+    "Parse",
+    "Quantity",
+    "Role",
+    "Status",
+    "Thicket",
+    "Unit",
+    "WordKind",
+]

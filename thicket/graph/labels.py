@@ -58,6 +58,94 @@ class Mark(IntFlag):
     QUANTITY = auto()
 
 
+class WordKind(IntEnum):
+    """Function words meet other words, but only content words are nodes of a common subgraph."""
+
+    PUNCTUATION = 0
+    FUNCTION = 1
+    CONTENT = 2
+
+
+class Status(IntFlag):
+    """How a word stands in its text. A noun's modifiers, and a clause's words, share their head's labels."""
+
+    # The phrase's role, through passives and nominalisations.
+    AGENT = auto()
+    PATIENT = auto()
+    SOURCE = auto()
+    GOAL = auto()
+    OWNER = auto()
+    WITH = auto()
+    INWARD = auto()  # Of a clause: "receive", "bring in".
+    OUTWARD = auto()  # "Send", "take out".
+    # Whose it is. "I", "we" and "you" are as the writer says them: the matcher learns who meets whom.
+    OF_I = auto()
+    OF_WE = auto()
+    OF_YOU = auto()
+    OF_OTHER = auto()
+    # Who acts in the clause, and on whom.
+    BY_I = auto()
+    BY_WE = auto()
+    BY_YOU = auto()
+    BY_PERSON = auto()
+    BY_CUSTOMER = auto()  # A person who uses, holds or applies for something: "the tenant", "guests".
+    BY_GROUP = auto()  # "The council", "our staff".
+    BY_THING = auto()
+    BY_UNSAID = auto()
+    TO_I = auto()
+    TO_WE = auto()
+    TO_YOU = auto()
+    TO_PERSON = auto()
+    TO_CUSTOMER = auto()
+    TO_THING = auto()
+    # Polarity.
+    DENIED = auto()  # It does not hold, or is not there: "does not print", "without a key", "lost my key".
+    UNDER_NEGATION = auto()
+    NEGATIVE_WORD = auto()  # "unpaid", "cordless".
+    PROBLEM = auto()  # "I can't log in": denied, and wished for.
+    NEGATIVE = auto()  # Its clause has an odd number of negations, counting "stop", "rarely" and "unpaid".
+    # Time and mood.
+    PAST = auto()
+    PERFECT = auto()
+    ONGOING = auto()
+    FUTURE = auto()
+    MODAL = auto()
+    IMPERATIVE = auto()
+    INFINITIVE = auto()
+    ALREADY = auto()
+    NOT_YET = auto()
+    BEFORE = auto()
+    AFTER = auto()
+    DONE = auto()  # What tense, polarity and preposition come to: "I paid", "once you pay".
+    PENDING = auto()  # "I haven't paid yet", "I'm about to pay", "before you pay".
+    # Its place in what the writer is after.
+    ASKED = auto()
+    WANTED = auto()
+    RULED_OUT = auto()
+    SETTLED = auto()  # "The screen is fine": only background.
+    CONCEDED = auto()  # Under "although", or before "but".
+    CONTRASTED = auto()  # After "but".
+    THEME = auto()  # What its sentence sets out from: all before the main verb, or a heading.
+    CONDITION = auto()
+    # From here on, a label needs more than one sentence's tree.
+    COURTESY = auto()
+    LITERAL = auto()  # Code, an identifier or a pasted message.
+    OPENING = auto()
+    CLOSING = auto()
+    # What later words do with it.
+    REFERRED_TO = auto()
+    PICKED = auto()  # By a description such as "the other one" or "the older".
+    PASSED_OVER = auto()
+    # A quantity that is a threshold.
+    ABOVE = auto()
+    BELOW = auto()
+
+
+# Kinds of word that tell of their neighbours even where the parse is wrong. Each has two bits in a word's
+# `cues`: one for standing shortly before the word, and one for shortly after.
+CUES = _labels("not i we you from to by want but if fine past future before after other")
+
+
 class AnswerType(IntEnum):
     """What the text asks for."""
 

@@ -88,3 +88,12 @@ class Edge(NamedTuple):
     head_mention: int
     dependent_mention: int
     via: ArcKind | None = None
+
+
+class Quantity(NamedTuple):
+    """A number with its unit, as the range of values that it admits. "Over 2 kg" has no upper end."""
+
+    word: int
+    unit: int  # The key of a dimension, such as mass, or of the counted noun. 0 for a bare number.
+    low: float
+    high: float

@@ -3,30 +3,57 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..compiled import compiled
-from .labels import DEPRELS, MARKERS, RHETORICAL_RELATIONS, UPOS, XPOS, ArcKind, Function, Role
+from .labels import (
+    DEPRELS,
+    MARKERS,
+    RHETORICAL_RELATIONS,
+    UPOS,
+    XPOS,
+    ArcKind,
+    Function,
+    Role,
+    Status,
+    WordKind,
+)
+from .vectors import CODE_BYTES, as_int8, unit_length
 
 
-def _record(**fields: str) -> np.dtype:
+def record(**fields: str) -> np.dtype:
     return np.dtype([(name, "<" + kind) for name, kind in fields.items()])
 
 
 # `gap` is the distance from the previous word's end and `head` is relative, 0 for a root: both compress well.
-WORD = _record(
-    gap="i4", length="i4", term="i4", head="i2", marks="u1", upos="u1", xpos="u1", deprel="u1", opens="u1"
+# `weight` is the encoder's say in how much the word matters in a question, in steps of `WEIGHT_STEP` nats,
+# and `attention` the word's share in its part's vector, relative to the largest share.
+WORD = record(
+    gap="i4",
+    length="i4",
+    term="i4",
+    head="i2",
+    marks="u1",
+    upos="u1",
+    xpos="u1",
+    deprel="u1",
+    opens="u1",
+    kind="u1",
+    weight="i1",
+    attention="u1",
+    status="i8",
+    cues="u4",
 )
-# One for each distinct lemma. `key` identifies its stem; `pieces` counts its rows in the word-vector table.
-TERM = _record(key="u4", pieces="u1")
-PIECE = np.dtype("<u2")
-ARC = _record(source="i4", target="i4", kind="u1")
-UNIT = _record(end="i4", head="i4", parent="i4", relation="u1", satellite="u1", function="u1")
+WEIGHT_STEP = 1 / 8
+TERM = record(key="u4")  # One for each distinct lemma. `key` identifies its stem, or a number's value.
+ARC = record(source="i4", target="i4", kind="u1")
+UNIT = record(end="i4", head="i4", parent="i4", relation="u1", satellite="u1", function="u1")
 # The other words of an edge are relative to its head.
-EDGE = _record(
+EDGE = record(
     head="i4", dependent="i4", head_mention="i4", dependent_mention="i4", role="u1", marker="u1", via="u1"
 )
-VECTOR = np.dtype("i1")
-PIECE_ROWS = 32_000
+QUANTITY = record(word="i4", unit="u4", low="f4", high="f4")
+PART = record(end="i4", edge_end="i4")  # A long text is matched part by part. Parts tile its words and edges.
 
 _COUNTS = (
     len(UPOS),
@@ -37,20 +64,38 @@ _COUNTS = (
     len(Role),
     len(MARKERS),
 )
-_LAST_KIND = int(max(ArcKind))
+_LAST_KIND, _LAST_WORD_KIND, _STATUS_END = int(max(ArcKind)), int(max(WordKind)), 1 << len(Status)
 
 
 class Tables(NamedTuple):
     words: np.ndarray
     terms: np.ndarray
-    pieces: np.ndarray
     arcs: np.ndarray  # Without the rhetorical ones, which follow from the units.
     units: np.ndarray
     edges: np.ndarray
-    vector: np.ndarray  # The encoder's three vectors of the text, end to end, or empty.
+    quantities: np.ndarray
+    parts: np.ndarray
+    word_vectors: np.ndarray  # `CODE_BYTES` for each word, end to end.
+    part_vectors: np.ndarray  # The encoder's vector of each part, end to end.
+
+    @property
+    def vector(self) -> np.ndarray:
+        """The whole text's: the mean of its parts' directions, by their lengths in words."""
+        if len(self.parts) < 2:
+            return self.part_vectors
+        vectors = unit_length(self.part_vectors.reshape(len(self.parts), -1).astype(np.float32))
+        return as_int8((np.diff(self.parts["end"], prepend=0)[:, None] * vectors).sum(0))
 
 
-DTYPES: tuple[np.dtype, ...] = WORD, TERM, PIECE, ARC, UNIT, EDGE, VECTOR
+DTYPES: tuple[np.dtype, ...] = WORD, TERM, ARC, UNIT, EDGE, QUANTITY, PART, np.dtype("u1"), np.dtype("i1")
+
+
+def frozen(*rows: ArrayLike) -> Tables:
+    """Read-only tables, from the rows of each."""
+    tables = Tables(*(np.array(table, dtype) for table, dtype in zip(rows, DTYPES, strict=True)))
+    for table in tables:
+        table.flags.writeable = False
+    return tables
 
 
 @compiled
@@ -67,16 +112,9 @@ def _acyclic(parents: np.ndarray) -> bool:
 
 
 @compiled
-def consistent(
-    words: np.ndarray,
-    terms: np.ndarray,
-    pieces: np.ndarray,
-    arcs: np.ndarray,
-    units: np.ndarray,
-    edges: np.ndarray,
-    characters: int,
-) -> bool:
-    """Whether every index is in range, the units tile the words, and the trees are trees."""
+def consistent(tables: Tables, characters: int) -> bool:
+    """Whether every index is in range, units and parts tile the words, and the trees are trees."""
+    words, terms, arcs, units, edges, quantities, parts, word_vectors, part_vectors = tables
     upos, xpos, deprels, relations, functions, roles, markers = _COUNTS
     size, position, heads = len(words), 0, np.empty(len(words), np.int64)
     ok = size == 0 or words[0]["opens"] == 1
@@ -88,10 +126,15 @@ def consistent(
         )
         ok &= 0 <= word["term"] < len(terms)
         ok &= word["upos"] < upos and word["xpos"] < xpos and word["deprel"] < deprels
-    piece_count = 0
-    for term in terms:
-        piece_count += term["pieces"]
-    ok &= piece_count == len(pieces) and (piece_count == 0 or pieces.max() < PIECE_ROWS)
+        ok &= word["kind"] <= _LAST_WORD_KIND and 0 <= word["status"] < _STATUS_END
+    for quantity in quantities:
+        ok &= 0 <= quantity["word"] < size
+    start = edge_start = 0
+    for part in parts:
+        ok &= start < part["end"] and edge_start <= part["edge_end"]
+        start, edge_start = part["end"], part["edge_end"]
+    ok &= start == size and edge_start == len(edges)
+    ok &= len(word_vectors) == size * CODE_BYTES and len(part_vectors) % max(len(parts), 1) == 0
     for arc in arcs:
         ok &= 0 <= arc["source"] < size and 0 <= arc["target"] < size and 1 <= arc["kind"] <= _LAST_KIND
     start, parents = 0, np.empty(len(units), np.int64)

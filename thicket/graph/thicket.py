@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -22,9 +22,11 @@ from .labels import (
     Function,
     Mark,
     Role,
+    Status,
+    WordKind,
 )
-from .parse import Arc, Edge, Parse, Unit
-from .tables import DTYPES, Tables
+from .parse import Arc, Edge, Parse, Quantity, Unit
+from .tables import DTYPES, Tables, frozen
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -35,11 +37,43 @@ _UPOS, _XPOS, _DEPRELS, _RELATIONS, _MARKERS = (
 )
 
 
-class Term(NamedTuple):
-    """What the matcher needs to know of a lemma."""
+class Layers(NamedTuple):
+    """What analysis lays over a parse. The first five have an entry for each word."""
 
-    key: int
-    pieces: tuple[int, ...]
+    keys: Sequence[int]
+    kinds: Sequence[int]
+    marks: Sequence[int]
+    status: Sequence[int]
+    cues: Sequence[int]
+    arcs: Sequence[Arc]
+    units: Sequence[Unit]
+    edges: Sequence[Edge]
+    quantities: Sequence[Quantity]
+    answer_type: AnswerType
+
+
+class Embedding(NamedTuple):
+    """What an encoder makes of a parse. The first three have a row for each word."""
+
+    codes: np.ndarray
+    weights: np.ndarray
+    attention: np.ndarray
+    part_ends: np.ndarray
+    part_vectors: np.ndarray
+    encoder: int
+
+
+def edge_rows(
+    edges: Sequence[Edge], part_ends: Sequence[int] | np.ndarray
+) -> tuple[list[tuple], list[tuple]]:
+    """The rows of the edge table and of the part table. An edge belongs to the part where it is last said."""
+    part_of = np.searchsorted(part_ends, [max(e.head_mention, e.dependent_mention) for e in edges], "right")
+    order = np.argsort(part_of, kind="stable").tolist()
+    rows = [
+        (head, dependent - head, near - head, far - head, role, _MARKERS[marker], via or 0)
+        for head, dependent, role, marker, near, far, via in map(edges.__getitem__, order)
+    ]
+    return rows, list(zip(part_ends, np.bincount(part_of, minlength=len(part_ends)).cumsum(), strict=True))
 
 
 def rhetorical_arcs(units: Sequence[Unit]) -> list[Arc]:
@@ -54,50 +88,49 @@ class Thicket:
     tables: Tables = field(repr=False)
     lemma_lines: bytes = field(repr=False)
     answer_type: AnswerType
+    encoder: int = 0  # Identifies the encoder of its vectors. 0 if it has none, as in format 1.
+    # Drawing belongs to a later layer, which puts its function here.
+    draw: ClassVar[Callable[[Thicket], str] | None] = None
 
     @classmethod
-    def pack(
-        cls,
-        parse: Parse,
-        *,
-        terms: dict[str, Term],
-        marks: Sequence[int],
-        arcs: Sequence[Arc],
-        units: Sequence[Unit],
-        edges: Sequence[Edge],
-        answer_type: AnswerType,
-        vector: np.ndarray,
-    ) -> Thicket:
-        numbers = {lemma: number for number, lemma in enumerate(terms)}
+    def pack(cls, parse: Parse, layers: Layers, embedding: Embedding) -> Thicket:
+        keys = dict(zip(parse.lemmas, layers.keys, strict=True))
+        numbers = {lemma: number for number, lemma in enumerate(keys)}
         firsts = {sentence.start for sentence in parse.sentences}
         words = zip(
             [start - end for start, end in zip(parse.starts, (0, *parse.ends), strict=False)],
             [end - start for start, end in zip(parse.starts, parse.ends, strict=True)],
             [numbers[lemma] for lemma in parse.lemmas],
             [head - word if head >= 0 else 0 for word, head in enumerate(parse.heads)],
-            marks,
+            layers.marks,
             [_UPOS.get(tag, 0) for tag in parse.upos],
             [_XPOS.get(tag, 0) for tag in parse.xpos],
             [_DEPRELS.get(name) or _DEPRELS.get(name.partition(":")[0], 0) for name in parse.deprels],
             [word in firsts for word in range(len(parse))],
+            layers.kinds,
+            embedding.weights.tolist(),
+            embedding.attention.tolist(),
+            layers.status,
+            layers.cues,
             strict=True,
         )
-        rows = (
+        edges, parts = edge_rows(layers.edges, embedding.part_ends)
+        tables = frozen(
             list(words),
-            [(term.key, len(term.pieces)) for term in terms.values()],
-            [piece for term in terms.values() for piece in term.pieces],
-            [(arc.source, arc.target, arc.kind) for arc in arcs if arc.kind != ArcKind.RHETORIC],
-            [(u.end, u.head, u.parent, _RELATIONS[u.relation], u.satellite, u.function) for u in units],
+            list(keys.values()),
+            [(arc.source, arc.target, arc.kind) for arc in layers.arcs if arc.kind != ArcKind.RHETORIC],
             [
-                (head, dependent - head, near - head, far - head, role, _MARKERS[marker], via or 0)
-                for head, dependent, role, marker, near, far, via in edges
+                (u.end, u.head, u.parent, _RELATIONS[u.relation], u.satellite, u.function)
+                for u in layers.units
             ],
-            vector,
+            edges,
+            list(map(tuple, layers.quantities)),
+            parts,
+            embedding.codes.ravel(),
+            embedding.part_vectors.ravel(),
         )
-        tables = Tables(*(np.array(table, dtype) for table, dtype in zip(rows, DTYPES, strict=True)))
-        for table in tables:
-            table.flags.writeable = False
-        return cls(parse.text, tables, "".join(f"{lemma}\n" for lemma in terms).encode(), answer_type)
+        lemma_lines = "".join(f"{lemma}\n" for lemma in keys).encode()
+        return cls(parse.text, tables, lemma_lines, layers.answer_type, embedding.encoder)
 
     @classmethod
     def empty(cls) -> Thicket:
@@ -110,7 +143,7 @@ class Thicket:
 
     def to_bytes(self) -> bytes:
         """The analysis without its text, which the caller already keeps."""
-        return binary.encode(self.text, self.tables, self.lemma_lines, self.answer_type)
+        return binary.encode(self.text, self.tables, self.lemma_lines, self.answer_type, self.encoder)
 
     def __len__(self) -> int:
         return len(self.tables.words)
@@ -118,10 +151,31 @@ class Thicket:
     def __reduce__(self) -> tuple[object, tuple[bytes, str]]:
         return Thicket.from_bytes, (self.to_bytes(), self.text)
 
-    def _repr_html_(self) -> str:
-        from ..explain.render import thicket_html
+    def _repr_html_(self) -> str | None:
+        return Thicket.draw and Thicket.draw(self)
 
-        return thicket_html(self)
+    @property
+    def keys(self) -> np.ndarray:
+        """For each word, the number that identifies its stem, or a number's value."""
+        return self.tables.terms["key"][self.tables.words["term"]]
+
+    @property
+    def content(self) -> np.ndarray:
+        """For each word, whether it is a content word."""
+        return self.tables.words["kind"] == WordKind.CONTENT
+
+    @property
+    def parts(self) -> list[range]:
+        """The words of each part. A text of up to about 250 words has one."""
+        return [range(*ends) for ends in pairwise([0, *self.tables.parts["end"].tolist()])]
+
+    @cached_property
+    def status(self) -> tuple[Status, ...]:
+        return tuple(map(Status, self.tables.words["status"].tolist()))
+
+    @cached_property
+    def quantities(self) -> tuple[Quantity, ...]:
+        return tuple(Quantity(*row) for row in self.tables.quantities.tolist())
 
     @cached_property
     def parse(self) -> Parse:
@@ -160,6 +214,9 @@ class Thicket:
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
+        return self.edges_at(slice(None))
+
+    def edges_at(self, rows: np.ndarray | slice) -> tuple[Edge, ...]:
         return tuple(
             Edge(
                 h,
@@ -170,7 +227,7 @@ class Thicket:
                 h + far,
                 ArcKind(via) if via else None,
             )
-            for h, dependent, near, far, role, marker, via in self.tables.edges.tolist()
+            for h, dependent, near, far, role, marker, via in self.tables.edges[rows].tolist()
         )
 
     def to_networkx(self) -> nx.MultiDiGraph:

@@ -7,7 +7,8 @@ from typing import Any
 from pydantic import BaseModel, Field, PrivateAttr, model_validator
 
 from ..errors import InputError
-from ..reranker import Reranker, Result
+from ..reranker import Reranker
+from .notes import Notes
 
 
 @contextmanager
@@ -46,17 +47,13 @@ def passage(text: str | None, metadata: Mapping[Any, Any], fields: Sequence[str]
     return "\n\n".join(str(item) for item in [*items, text] if item is not None and item != "")
 
 
-def notes(result: Result, *, explain: bool) -> dict[str, Any]:
-    """What joins a candidate's metadata."""
-    return {"explanation": result.explanation.to_dict()} if explain else {}
-
-
 class ModelAdapter(BaseModel):
     """The fields of an adapter that is a pydantic model. Any other keyword goes to `Reranker`."""
 
     top_k: int | None = None
     top_n: int | None = None
     metadata_fields: list[str] = Field(default_factory=list)
+    span: bool = False
     explain: bool = False
     options: dict[str, Any] = Field(default_factory=dict)
     _reranker: Reranker = PrivateAttr()
@@ -82,3 +79,7 @@ class ModelAdapter(BaseModel):
     @property
     def reranker(self) -> Reranker:
         return self._reranker
+
+    @property
+    def _notes(self) -> Notes:
+        return Notes(self.span, self.explain)

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..reranker import Reranker
-from .adapter import field_names, first_stage, kept, needs, notes, passage
+from .adapter import field_names, first_stage, kept, needs, passage
+from .notes import Notes
 
 with needs("haystack", extra="haystack"):
     from haystack import Document, component, default_to_dict
@@ -22,10 +23,11 @@ class ThicketRanker:
         top_k: int | None = None,
         top_n: int | None = None,
         metadata_fields: Sequence[str] = (),
+        span: bool = False,
         explain: bool = False,
         **options: Any,
     ) -> None:
-        self.top_k, self.explain, self.options = kept(top_k, top_n), explain, options
+        self.top_k, self.span, self.explain, self.options = kept(top_k, top_n), span, explain, options
         self.metadata_fields = field_names(metadata_fields)
         self.reranker = Reranker(**options)
 
@@ -37,7 +39,12 @@ class ThicketRanker:
             name: str(value) if isinstance(value, Path) else value for name, value in self.options.items()
         }
         return default_to_dict(
-            self, top_k=self.top_k, metadata_fields=self.metadata_fields, explain=self.explain, **options
+            self,
+            top_k=self.top_k,
+            metadata_fields=self.metadata_fields,
+            span=self.span,
+            explain=self.explain,
+            **options,
         )
 
     @component.output_types(documents=list[Document])
@@ -52,7 +59,7 @@ class ThicketRanker:
         ranked = []
         for result in results:
             document = documents[result.index]
-            meta = document.meta | notes(result, explain=self.explain)
+            meta = document.meta | Notes(self.span, self.explain).of(result)
             ranked.append(replace(document, score=result.score, meta=meta))
         return {"documents": ranked}
 

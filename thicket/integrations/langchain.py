@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .adapter import ModelAdapter, kept, needs, notes, passage
+from .adapter import ModelAdapter, kept, needs, passage
 
 with needs("langchain_core", extra="langchain"):
     from langchain_core.callbacks import Callbacks
@@ -19,6 +19,6 @@ class ThicketCompressor(ModelAdapter, BaseDocumentCompressor):
         ranked = []
         for result in self.reranker.rerank(query, texts, top_k=kept(self.top_k, self.top_n)):
             document = documents[result.index]
-            added = {"relevance_score": result.score} | notes(result, explain=self.explain)
+            added = {"relevance_score": result.score} | self._notes.of(result)
             ranked.append(document.model_copy(update={"metadata": document.metadata | added}))
         return ranked

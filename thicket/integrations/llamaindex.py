@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..errors import InputError
-from .adapter import ModelAdapter, first_stage, kept, needs, notes, passage
+from .adapter import ModelAdapter, first_stage, kept, needs, passage
 
 with needs("llama_index", extra="llamaindex"):
     from llama_index.core.postprocessor.types import BaseNodePostprocessor
@@ -33,7 +33,7 @@ class ThicketPostprocessor(ModelAdapter, BaseNodePostprocessor):
         )
         return [
             NodeWithScore(
-                node=_annotated(nodes[result.index].node, notes(result, explain=self.explain)),
+                node=_annotated(nodes[result.index].node, self._notes.of(result)),
                 score=result.score,
             )
             for result in results

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..reranker import Reranker
 from .adapter import field_names, kept, needs, passage
+from .notes import Notes
 
 with needs("pyterrier", extra="pyterrier"):
     import pyterrier as pt  # isort: skip  # First, so that its absence is the one reported.
@@ -23,12 +24,13 @@ class ThicketTransformer(pt.Transformer):
         metadata_fields: Sequence[str] = (),
         top_k: int | None = None,
         top_n: int | None = None,
+        span: bool = False,
         explain: bool = False,
         **options: Any,
     ) -> None:
         self.text_field, self.query_field = text_field, query_field
         self.metadata_fields = field_names(metadata_fields)
-        self.top_k, self.explain, self.options = kept(top_k, top_n), explain, options
+        self.top_k, self.span, self.explain, self.options = kept(top_k, top_n), span, explain, options
         self.reranker = Reranker(**options)
 
     @property
@@ -62,10 +64,10 @@ class ThicketTransformer(pt.Transformer):
             results += ranked
         frame = numbered.iloc[order].reset_index(drop=True)
         frame["score"] = pd.Series([result.score for result in results], dtype=float)
-        if self.explain:
-            frame["explanation"] = pd.Series(
-                [result.explanation.to_dict() for result in results], dtype=object
-            )
+        notes = Notes(self.span, self.explain)
+        added = [notes.of(result) for result in results]
+        for name in notes.names:
+            frame[name] = pd.Series([each[name] for each in added], dtype=object)
         return pt.model.add_ranks(frame)
 
 

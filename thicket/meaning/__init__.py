@@ -1,1 +1,1 @@
-"""Word and passage vectors, word rarity and lexical relations."""
+"""Word and passage vectors, IDF and lexical relations."""

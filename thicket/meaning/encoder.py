@@ -1,97 +1,108 @@
-"""A small sentence encoder on onnxruntime, for generalization at the level of paragraphs."""
+"""Encoders on onnxruntime: a vector for a stretch of text, and one for each of its word pieces."""
 
-import shutil
+from __future__ import annotations
+
 from functools import lru_cache
-from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..errors import ModelError
+from ..graph.vectors import DIMENSIONS, unit_length
+from ..interruption import checkpoint
 from ..onnx_models import open_session
+from .encoder_files import EncoderFiles, encoder_files, is_compact
+from .words import tokenizer
 
-_TOKENIZER = "tokenizer.json"
-_GRAPHS = ("onnx/model_quantized.onnx", "onnx/model.onnx")  # The first that the model has is used.
-_WINDOW = 256  # Word pieces, as the default encoder was configured by its makers.
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
-
-class Reading(NamedTuple):
-    """A contextual vector for each word piece, and the character at which the piece starts."""
-
-    vectors: np.ndarray
-    starts: np.ndarray
+COMPACT_LENGTH = 512  # Word pieces, with the two end marks.
 
 
-def _hub_files(name: str, *, offline: bool) -> tuple[Path, Path]:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
+class Encoding(NamedTuple):
+    """All but `vector` have a row for each word piece."""
 
-    def fetch(file: str) -> Path:
-        return Path(hf_hub_download(name, file, local_files_only=offline))
-
-    tokenizer = fetch(_TOKENIZER)
-    try:
-        return tokenizer, fetch(_GRAPHS[0])
-    except EntryNotFoundError as error:
-        if not offline and isinstance(error, FileNotFoundError):  # No answer, as opposed to no such file.
-            raise
-        return tokenizer, fetch(_GRAPHS[1])
+    spans: np.ndarray  # Its first character, and the one after its last.
+    embeddings: np.ndarray
+    weights: np.ndarray  # The logarithm of how much it would matter in a question.
+    attention: np.ndarray  # Its share in `vector`.
+    vector: np.ndarray
 
 
-def encoder_files(name: str) -> tuple[Path, Path]:
-    """The tokenizer and the graph: from a folder, else from the hub's cache, else downloaded."""
-    if (folder := Path(name)).is_dir():
-        graphs = [folder / graph for graph in _GRAPHS if (folder / graph).exists()]
-        if not graphs or not (folder / _TOKENIZER).exists():
-            raise ModelError(f"{folder} needs {_TOKENIZER} and {' or '.join(_GRAPHS)}. Run thicket fetch.")
-        return folder / _TOKENIZER, graphs[0]
-    try:
-        try:
-            return _hub_files(name, offline=True)
-        except FileNotFoundError:
-            return _hub_files(name, offline=False)
-    except Exception as error:  # The hub client passes on the errors of whichever HTTP library it uses.
-        raise ModelError(
-            f"The encoder {name} could not be downloaded ({type(error).__name__}). Check its name and the "
-            "network, give a folder, or use --encoder none."
-        ) from error
-
-
-def fetch_encoder(name: str, folder: Path) -> None:
-    """Copy the encoder to a folder that `--encoder` takes on a machine with no network."""
-    tokenizer, graph = encoder_files(name)
-    (folder / "onnx").mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(tokenizer, folder / _TOKENIZER)
-    shutil.copyfile(graph, folder / "onnx" / graph.name)
+Outputs = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
 class Encoder:
-    def __init__(self, name: str, device: str = "cpu") -> None:
-        from tokenizers import Tokenizer
+    """The shipped one: see docs/models/encoder.md."""
 
-        tokenizer, graph = encoder_files(name)
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._session = open_session(graph, device)
-        self._inputs = [given.name for given in self._session.get_inputs()]
+    prompts = "", ""  # What stands before a passage, and before a question.
+    length = COMPACT_LENGTH
 
-    def read(self, text: str) -> Reading:
-        """The whole text, in windows. Each runs alone: under dynamic int8 a vector depends on its batch."""
-        encoding = self._tokenizer.encode(text)
-        opening, *pieces, closing = encoding.ids
-        parts = []
-        for window in np.array_split(np.array(pieces, np.int64), -(-len(pieces) // (_WINDOW - 2)) or 1):
-            ids = np.concatenate([[opening], window, [closing]])[None]
-            inputs = {
-                "input_ids": ids,
-                "attention_mask": np.ones_like(ids),
-                "token_type_ids": np.zeros_like(ids),
-            }
-            parts.append(self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0, 1:-1])
-        return Reading(
-            np.concatenate(parts), np.array([start for start, _ in encoding.offsets[1:-1]], np.int64)
+    def __init__(self, files: EncoderFiles, device: str) -> None:
+        self._session, self._tokenizer = open_session(files.graph, device), self._load_tokenizer(files)
+
+    def encode(self, text: str, *, question: bool = False) -> Encoding:
+        """Too long a text goes in windows. Each runs alone: under int8 a vector depends on its batch."""
+        pieces = self._tokenizer.encode(text, add_special_tokens=False)
+        # The tokenizer's own marks, around its prompt and a place for the text.
+        frame = self._tokenizer.encode(self.prompts[question] + "x")
+        place = max(at for at, special in enumerate(frame.special_tokens_mask) if not special)
+        before, after = frame.ids[:place], frame.ids[place + 1 :]
+        count = -(-len(pieces) // (self.length - len(before) - len(after))) or 1
+        rows, vector = [], np.zeros(1, np.float32)
+        for window in np.array_split(np.array(pieces.ids, np.int64), count):
+            checkpoint()
+            *columns, own = self._run(np.concatenate([before, window, after]).astype(np.int64)[None])
+            rows.append([column[place : place + len(window)] for column in columns])
+            vector = vector + unit_length(own)
+        embeddings, weights, attention = map(np.concatenate, zip(*rows, strict=True))
+        return Encoding(
+            np.array(pieces.offsets, np.int64).reshape(-1, 2), embeddings, weights, attention, vector
         )
 
+    def _load_tokenizer(self, files: EncoderFiles) -> Tokenizer:
+        return tokenizer()
 
-load_encoder = lru_cache(maxsize=4)(Encoder)
+    def _run(self, ids: np.ndarray) -> Outputs:
+        words, attention, vector = self._session.run(None, {"input_ids": ids})
+        return words[0, :, :DIMENSIONS], words[0, :, DIMENSIONS], attention, vector
+
+
+class OtherEncoder(Encoder):
+    """A user's sentence encoder, with the pooling, prompts and length that its own files give."""
+
+    def __init__(self, files: EncoderFiles, device: str) -> None:
+        super().__init__(files, device)
+        self.prompts, self.length, self._pooling = files.prompts(), files.length(), files.pooling()
+        self._inputs = [given.name for given in self._session.get_inputs()]
+
+    def _load_tokenizer(self, files: EncoderFiles) -> Tokenizer:
+        from tokenizers import Tokenizer
+
+        own = Tokenizer.from_file(str(files.paths["tokenizer.json"]))
+        own.no_padding()
+        own.no_truncation()
+        return own
+
+    def _run(self, ids: np.ndarray) -> Outputs:
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+            "position_ids": np.arange(ids.size)[None],
+        }
+        states = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
+        pooled = {"cls": states[0], "lasttoken": states[-1], "max": states.max(0), "mean": states.mean(0)}
+        embeddings = np.einsum("pw,wd->pd", states, _projection(states.shape[1]))  # No BLAS: it has threads.
+        return embeddings, np.zeros(ids.size), np.ones(ids.size), pooled[self._pooling]
+
+
+@lru_cache(maxsize=4)
+def _projection(width: int) -> np.ndarray:
+    """Random signs keep cosines, near enough (Achlioptas 2003). This generator's stream is frozen."""
+    return np.random.RandomState(0).choice(np.array([-1, 1], np.float32), (width, DIMENSIONS))
+
+
+@lru_cache(maxsize=4)
+def load_encoder(name: str, device: str = "cpu") -> Encoder:
+    return (Encoder if is_compact(name) else OtherEncoder)(encoder_files(name), device)

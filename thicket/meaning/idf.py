@@ -1,4 +1,4 @@
-"""How rare a word is in general text: inverse document frequency, scaled to [0, 1]."""
+"""Inverse document frequency (IDF) in general text, scaled to [0, 1]."""
 
 from __future__ import annotations
 
@@ -13,28 +13,24 @@ import numpy as np
 from ..graph import Thicket
 from ..settings import MODELS
 
-RARITY_FILE = MODELS / "rarity.txt"
+IDF_FILE = MODELS / "idf.txt"
 _ROW = np.dtype([("key", "<u4"), ("level", "u1")])
 _WINDOW = 60  # Words. Counting windows, not texts, makes long and short texts comparable.
 
 
-def stem_keys(thicket: Thicket) -> list[int]:
-    return thicket.tables.terms["key"][thicket.tables.words["term"]].tolist()
-
-
 @dataclass(frozen=True, eq=False)
-class Rarity:
+class Idf:
     """Sorted stem keys, each with a level from 0 to 255. A stem that is not listed is as rare as can be."""
 
     keys: np.ndarray
     levels: np.ndarray
 
     @classmethod
-    def from_thickets(cls, thickets: Iterable[Thicket]) -> Rarity:
-        return cls.from_sources([map(stem_keys, thickets)])
+    def from_thickets(cls, thickets: Iterable[Thicket]) -> Idf:
+        return cls.from_sources([(thicket.keys.tolist() for thicket in thickets)])
 
     @classmethod
-    def from_sources(cls, sources: Iterable[Iterable[list[int]]]) -> Rarity:
+    def from_sources(cls, sources: Iterable[Iterable[list[int]]]) -> Idf:
         """Each source is a collection of texts as stem keys, and counts by the square root of its size."""
         shares: defaultdict[int, float] = defaultdict(float)
         seen: Counter[int] = Counter()
@@ -55,7 +51,7 @@ class Rarity:
         return cls(np.array(keys, np.uint32), (255 * levels.clip(0, 1)).astype(np.uint8))
 
     @classmethod
-    def from_text(cls, text: str) -> Rarity:
+    def from_text(cls, text: str) -> Idf:
         rows = np.frombuffer(base64.b64decode(text, validate=True), _ROW)
         return cls(rows["key"].copy(), rows["level"].copy())
 
@@ -69,10 +65,10 @@ class Rarity:
         return np.where(self.keys[places] == keys, self.levels[places] / 255, 1.0)
 
     def of(self, thicket: Thicket) -> np.ndarray:
-        """The rarity of each word."""
+        """The IDF of each word."""
         return self.of_keys(thicket.tables.terms["key"])[thicket.tables.words["term"]]
 
 
 @cache
-def default_rarity() -> Rarity:
-    return Rarity.from_text(RARITY_FILE.read_text(encoding="ascii"))
+def default_idf() -> Idf:
+    return Idf.from_text(IDF_FILE.read_text(encoding="ascii"))

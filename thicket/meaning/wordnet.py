@@ -1,7 +1,7 @@
 """Lexical relations, from an extract of WordNet 3.0 (docs/models/wordnet.md)."""
 
 from bisect import bisect_left
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +32,16 @@ class _Rows:
 
     def __getitem__(self, row: int) -> list[int]:
         return self._values[self._ends[row] : self._ends[row + 1]].tolist()
+
+    def holding(self, value: int) -> list[int]:
+        """The rows that have this value."""
+        values, rows = self._inverted
+        return rows[slice(*values.searchsorted(np.array([value, value + 1], values.dtype)))].tolist()
+
+    @cached_property
+    def _inverted(self) -> tuple[np.ndarray, np.ndarray]:
+        order = np.argsort(self._values, kind="stable")
+        return self._values[order], np.repeat(np.arange(len(self._ends) - 1), np.diff(self._ends))[order]
 
 
 class _Extract:
@@ -77,6 +87,13 @@ def entry(lemma: str, word_class: str | None = None) -> Entry:
     )
 
 
+def synonyms(lemma: str) -> list[str]:
+    """The other single words that have one of the lemma's main senses."""
+    net = _extract()
+    others = (net.lemmas[row] for synset in entry(lemma).main for row in net.senses.holding(synset))
+    return [other for other in dict.fromkeys(others) if other != lemma and other.isalpha()]
+
+
 def lexical_relation(first: str, second: str, word_class: str | None = None) -> str | None:
     """What the first lemma is of the second, or None.
 
@@ -93,6 +110,12 @@ def lexical_relation(first: str, second: str, word_class: str | None = None) -> 
         "sibling": a.parents & b.parents,
     }
     return next((name for name, found in holds.items() if found), None)
+
+
+def is_a(noun: str, concept: str) -> bool:
+    """Whether a noun's commonest sense is a kind of the concept's: "rain" and "atmospheric phenomenon"."""
+    above = _extract().heights(list(entry(noun, "NOUN").main[:1]), _HEIGHT)
+    return not above.keys().isdisjoint(entry(concept, "NOUN").main[:1])
 
 
 def common_hypernym(first: str, second: str, word_class: str | None = None, *, steps: int = 2) -> str | None:

@@ -1,47 +1,28 @@
 """What a lemma is matched by: its stem, and a static vector made of word pieces."""
 
+from __future__ import annotations
+
+import gzip
 import threading
 import zlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import Stemmer
 
-from ..errors import ModelError
-from ..graph.thicket import Term
+from ..graph.vectors import DIMENSIONS
+from ..settings import MODELS
 
-DIMENSIONS = 128  # The vectors are trained so that a prefix is a smaller model.
-_SCALE = 256
-_MOST_PIECES = 8  # Longer "words" are addresses and formulas, whose vectors say little.
-_stemmer, _stemming = Stemmer.Stemmer("english", 0), threading.Lock()
-
-
-def _wordllama_file(name: str) -> str:
-    # Importing the package would configure logging and try to download.
-    spec = find_spec("wordllama")
-    if spec is None or spec.origin is None:
-        raise ModelError("The word vectors are missing. Run: pip install wordllama")
-    return str(Path(spec.origin).parent / name)
-
-
-@cache
-def piece_vectors() -> np.ndarray:
-    """One int16 row for each word piece. Integer sums are exact, so no score depends on their order."""
-    from safetensors.numpy import load_file
-
-    (table,) = load_file(_wordllama_file("weights/l2_supercat_256.safetensors")).values()
-    return (table[:, :DIMENSIONS].astype(np.float32) * _SCALE).astype(np.int16)
-
-
-@cache
-def _tokenizer() -> Any:
+if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-    return Tokenizer.from_file(_wordllama_file("tokenizers/l2_supercat_tokenizer_config.json"))
+TOKENIZER_FILE = MODELS / "tokenizer.json.gz"
+VECTORS_FILE = MODELS / "static_vectors.npz"
+_MOST_PIECES = 8  # Longer "words" are addresses and formulas, whose vectors say little.
+_WORD_START = "Ġ"  # How the tokenizer's vocabulary spells a leading space.
+_stemmer, _stemming = Stemmer.Stemmer("english", 0), threading.Lock()
 
 
 def stem(word: str) -> str:
@@ -53,28 +34,48 @@ def stem_key(word: str) -> int:
     return zlib.crc32(stem(word).encode())
 
 
-@lru_cache(maxsize=100_000)
-def term(lemma: str) -> Term:
-    pieces = _tokenizer().encode(lemma[:64], add_special_tokens=False).ids
-    return Term(stem_key(lemma), tuple(pieces[:_MOST_PIECES]))
+@cache
+def tokenizer() -> Tokenizer:
+    """The shipped encoder's tokenizer, without padding or truncation. It is shared: do not reconfigure it."""
+    from tokenizers import Tokenizer
+
+    return Tokenizer.from_buffer(gzip.decompress(TOKENIZER_FILE.read_bytes()))
 
 
-def vector_lengths(counts: np.ndarray, pieces: np.ndarray) -> np.ndarray:
-    """The length of each term's vector, given how many of `pieces` each term has."""
-    running = np.cumsum(piece_vectors()[np.concatenate([[0], pieces])], axis=0)
-    ends = np.cumsum(counts, dtype=np.int64)
-    return np.sqrt(((running[ends] - running[ends - counts]) ** 2).sum(1)) / _SCALE
+def word_pieces(lemma: str) -> list[int]:
+    """The rows of the table that make up a lemma, in any case."""
+    lemma = lemma[:64].strip().lower()
+    if not lemma:
+        return []
+    # Lemmas are in lower case, but the vocabulary has many names whole only as "Paris" or "IBM".
+    for spelling in (lemma, lemma.capitalize(), lemma.upper()):
+        if (piece := tokenizer().token_to_id(_WORD_START + spelling)) is not None and lemma.isascii():
+            return [piece]
+    return tokenizer().encode(" " + lemma, add_special_tokens=False).ids[:_MOST_PIECES]
 
 
-def word_vectors(lemmas: Sequence[str]) -> np.ndarray:
-    """One row of unit length for each lemma."""
-    vectors = np.zeros((len(lemmas), DIMENSIONS), np.float32)
+def static_vectors(lemmas: Sequence[str]) -> np.ndarray:
+    """One row for each lemma. A word that matters has a long one, so their sum stands for the text."""
+    vectors = np.empty((len(lemmas), DIMENSIONS), np.float32)
     for row, lemma in enumerate(lemmas):
-        vectors[row] = _unit_vector(lemma)
+        vectors[row] = _vector(lemma)
     return vectors
 
 
+def word_vectors(lemmas: Sequence[str]) -> np.ndarray:
+    """One row of unit length for each lemma, or of zeros for an empty one."""
+    vectors = static_vectors(lemmas)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+
+
+@cache
+def _table() -> tuple[np.ndarray, np.ndarray]:
+    """An int8 row for each word piece, and what to multiply it by."""
+    with np.load(VECTORS_FILE) as stored:
+        return stored["rows"], stored["scales"].astype(np.float32)[:, None]
+
+
 @lru_cache(maxsize=30_000)
-def _unit_vector(lemma: str) -> np.ndarray:
-    vector = piece_vectors()[list(term(lemma).pieces)].sum(0, dtype=np.float32)
-    return vector / max(float(np.linalg.norm(vector)), 1.0)
+def _vector(lemma: str) -> np.ndarray:
+    (rows, scales), pieces = _table(), word_pieces(lemma)
+    return (rows[pieces] * scales[pieces]).sum(0)

@@ -15,8 +15,8 @@ import numpy as np
 from rank_bm25 import BM25Plus
 
 from ..meaning.words import stem
+from ..settings import K1, B
 
-K1, B = 1.5, 0.75  # rank-bm25's defaults.
 POSTING = np.dtype([("position", "<u4"), ("count", "<u4"), ("length", "<u4")])
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")

@@ -1,54 +1,48 @@
-"""How much each term of a question matters, from the word itself and from its place in the thicket."""
+"""How much each word of a question matters, from the word itself and from its place in the thicket."""
 
 import numpy as np
 
-from ..graph import Function, Mark, Role, Thicket
+from ..graph import Mark, Role, Thicket, WordKind
 from ..graph.labels import UPOS
-from ..meaning.idf import Rarity
-from ..meaning.words import vector_lengths
-from .catalogue import SALIENCE
+from ..graph.tables import WEIGHT_STEP
+from ..matching.query import LABELS, labels_of
+from ..meaning.idf import Idf
 
-OPENING_WORDS = 40  # Over this many words, the weight of being early falls by a factor of e.
-
-
-def salience_features(question: Thicket, rarity: Rarity) -> np.ndarray:
-    """A row for each term, a column for each name in `SALIENCE`."""
-    words, terms, pieces, _, units, edges, _ = question.tables
-    term_of, positions = words["term"], np.arange(len(words))
-
-    def most(values: np.ndarray) -> np.ndarray:
-        result = np.zeros(len(terms))
-        np.maximum.at(result, term_of, values)
-        return result
-
-    def count(chosen: np.ndarray) -> np.ndarray:
-        return np.bincount(term_of[chosen], minlength=len(terms))
-
-    unit_of = units[np.searchsorted(units["end"], positions, "right")]
-    asks, sentence_of = unit_of["function"] == Function.ASKS, np.cumsum(words["opens"])
-    focus, dependents = np.flatnonzero(words["marks"] & Mark.FOCUS), edges["head"] + edges["dependent"]
-    rarities, repeats = rarity.of_keys(terms["key"]), count(positions).clip(min=1)
-    columns = {
-        "rarity": rarities,
-        "not common": 2 * np.minimum(rarities, 0.4),
-        "repeats": np.log(repeats),
-        "early": most(np.exp(-positions / OPENING_WORDS)),
-        # The static vectors were trained to be summed, so a word that matters has a long one.
-        "vector length": np.log(vector_lengths(terms["pieces"], pieces).clip(2, 30)) - 2,
-        "name": most(words["upos"] == UPOS.index("PROPN")),
-        "adverb": most(words["upos"] == UPOS.index("ADV")),
-        "asking sentence": most(np.isin(sentence_of, sentence_of[asks])),
-        "asking unit": most(asks),
-        "focus": count(np.concatenate([focus, focus + words["head"][focus]])) > 0,
-        "nucleus": most(unit_of["satellite"] == 0),
-        "root": most(words["head"] == 0),
-        "modifier": count(dependents[edges["role"] == Role.NOMINAL]) > 0,
-        "degree": np.log1p((count(edges["head"]) + count(dependents)) / repeats),
-    }
-    return np.column_stack([columns[name] for name in SALIENCE])
+EARLY_WORDS = 40  # Over this many words, the weight of being early falls by a factor of e.
+_COMMON = 0.4  # Below this IDF a word is among the few hundred commonest.
+_TAGS = {"name": "PROPN", "noun": "NOUN", "verb": "VERB", "adverb": "ADV", "number": "NUM", "pronoun": "PRON"}
+SALIENCE = (
+    *("encoder", "log idf", "idf", "not common", "repeats", "early", "late", "function word", "focus"),
+    *("nucleus", "root", "modifier", "degree", *_TAGS, *LABELS),
+)
 
 
-def weigh(features: np.ndarray, content: np.ndarray, salience: np.ndarray) -> np.ndarray:
-    """Weights that add up to 1 over the content terms."""
-    weights = np.exp((features * salience).sum(1)) * content
-    return weights / max(weights.sum(), 1e-12)
+def salience_features(question: Thicket, idf: Idf) -> np.ndarray:
+    """A row for each word, and a column for each name in `SALIENCE`."""
+    words, units, edges = question.tables.words, question.tables.units, question.tables.edges
+    positions, idfs = np.arange(len(words)), idf.of(question)
+    dependents = edges["head"] + edges["dependent"]
+    columns = [
+        words["weight"] * WEIGHT_STEP,
+        np.log(idfs + 0.1),
+        idfs,
+        2 * np.minimum(idfs, _COMMON),
+        np.log(np.bincount(words["term"])[words["term"]]),
+        np.exp(-positions / EARLY_WORDS),
+        np.exp(-positions[::-1] / EARLY_WORDS),
+        words["kind"] == WordKind.FUNCTION,
+        words["marks"] & int(Mark.FOCUS) > 0,
+        units["satellite"][np.searchsorted(units["end"], positions, "right")] == 0,
+        words["head"] == 0,
+        np.bincount(dependents[edges["role"] == Role.NOMINAL], minlength=len(words)) > 0,
+        np.log1p(np.bincount(np.concatenate([edges["head"], dependents]), minlength=len(words))),
+        *(words["upos"] == UPOS.index(tag) for tag in _TAGS.values()),
+    ]
+    return np.column_stack([*columns, labels_of(words)])
+
+
+def word_weights(question: Thicket, features: np.ndarray, salience: np.ndarray) -> np.ndarray:
+    """A softmax over the words that are not punctuation."""
+    logits = (features * salience).sum(1)
+    weights = np.exp(logits - logits.max(initial=-np.inf)) * (question.tables.words["kind"] > 0)
+    return weights / (weights.sum() or 1)

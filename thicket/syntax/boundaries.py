@@ -71,12 +71,12 @@ class BoundaryModel:
         """The text, window by window."""
         if not len(tree.parse):
             return
-        features, vectors = word_features(tree, self._vocabulary), word_vectors(tree.parse.lemmas)
+        features = word_features(tree, self._vocabulary)
         for window in windows(tree.parse):
-            part = None, slice(window.start, window.stop)
-            yield Reading(
-                window, *self._words.run(None, {"features": features[part], "vectors": vectors[part]})
-            )
+            part = slice(window.start, window.stop)
+            vectors = word_vectors(tree.parse.lemmas[part])  # A whole long text's would take much memory.
+            inputs = {"features": features[None, part], "vectors": vectors[None]}
+            yield Reading(window, *self._words.run(None, inputs))
 
     def spans(self, tree: Tree, reading: Reading, layer: Layer, proposed: dict[Span, int]) -> list[Scored]:
         """The candidates of one window: the spans between likely boundaries, and those that rules propose."""

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
 
@@ -20,11 +21,15 @@ def parser_identity(name: str) -> str | Path:
     """What tells this parser's output from another's: a name, or the folder whose files do."""
     if name == DEFAULT_PARSER:
         return COMPACT_MODELS
-    if name.startswith("stanza:"):
-        return f"{name} {version('stanza')}"
-    if not Path(name).is_dir():
+    published = name.startswith("stanza:")
+    if not published and not Path(name).is_dir():
         raise ModelError(f"There is no parser {name!r}. Give {DEFAULT_PARSER}, stanza:PACKAGE or a folder.")
-    return Path(name)
+    if find_spec("stanza") is None:
+        raise ModelError(
+            f"The parser {name!r} needs the extra `stanza`: pip install '.[stanza]' in the checkout. "
+            f"Or give --parser {DEFAULT_PARSER}."
+        )
+    return f"{name} {version('stanza')}" if published else Path(name)
 
 
 @lru_cache(maxsize=4)

@@ -29,6 +29,7 @@ _MODIFIERS = {
     "xcomp": Role.CLAUSE,
     "parataxis": Role.CLAUSE,
 }
+_LIKE_MARKERS = {"off": "from", "onto": "to", "towards": "to", "toward": "to", "until": "before"}
 _MOST_SUBJECTS = 6  # Keeps a list of subjects with a list of predicates from growing with the square.
 
 Link = tuple[int, int, Role, str]
@@ -52,7 +53,8 @@ class _Normaliser:
         if self.relations[word] == "iobj":
             return "to"
         case = self.dependents.get((word, "case"))
-        return self.parse.lemmas[case] if case is not None and self.parse.lemmas[case] in MARKERS else ""
+        lemma = "" if case is None else self.parse.lemmas[case]
+        return lemma if lemma in MARKERS else _LIKE_MARKERS.get(lemma, "")
 
     def first_conjunct(self, word: int) -> int:
         while self.relations[word] == "conj":
@@ -78,6 +80,8 @@ class _Normaliser:
             return [self.referent(subject), *conjuncts][:_MOST_SUBJECTS]
         if relation == "xcomp" and (head, "obj") in self.dependents:
             return [self.dependents[head, "obj"]]
+        if relation == "xcomp" and (head, "iobj") in self.dependents and parse.lemmas[head] != "promise":
+            return [self.dependents[head, "iobj"]]
         if relation in ("conj", "xcomp"):
             return self.subjects(head)
         if relation in ("acl", "amod") and parse.xpos[predicate] in ("VBN", "VBG"):
@@ -91,6 +95,21 @@ class _Normaliser:
         if parse.xpos[verb] != "VBN" or (verb, "aux") in self.dependents or (verb, "obj") in self.dependents:
             return False
         return self.relations[verb] != "conj" or self.passive(parse.heads[verb])
+
+    def is_stranded_object(self, word: int) -> bool:
+        """ "The lease" in "ends the lease early", which parsers read like "two days" in "two days early"."""
+        parse, adverb = self.parse, self.parse.heads[word]
+        if self.relations[word] != "obl" or self.relations[adverb] != "advmod" or word > adverb:
+            return False
+        verb, determiner = parse.heads[adverb], self.dependents.get((word, "det"))
+        return (
+            0 <= verb < word
+            and parse.upos[verb] == "VERB"
+            and (verb, "obj") not in self.dependents
+            and (word, "case") not in self.dependents
+            and determiner is not None
+            and parse.lemmas[determiner] not in ("a", "an")
+        )
 
     def predications(self, word: int) -> Iterator[Link]:
         """The links between a predicate and its subjects."""
@@ -113,6 +132,8 @@ class _Normaliser:
         head, role = parse.heads[first], _MODIFIERS.get(self.relations[first])
         if role is None or parse.deprels[first] == "compound:prt":
             return
+        if self.is_stranded_object(first):
+            head, role = parse.heads[head], Role.OBJECT
         if role == Role.ATTRIBUTE and parse.upos[word] == "VERB":
             return  # "a broken pipe" is told as a predication.
         marker = self.marker(word) or self.marker(first) if role in (Role.OBLIQUE, Role.NOMINAL) else ""

@@ -93,7 +93,7 @@ def score_words(pairs: Iterable[WordPair], networks: Networks) -> dict[str, floa
     for pair in pairs:
         first, second, gold = pair
         words = word_pairs(pair)
-        links = assign(words.anchored(words.chances(networks)), WORD_THRESHOLD)
+        links = assign(words.anchored(words.probabilities(networks)), WORD_THRESHOLD)
         ours.append(({(first.token_of[i], second.token_of[j]) for i, j in links}, gold))
         tokens, others = ([[token] for token in range(len(side.tokens))] for side in (first, second))
         baseline.append((set(greedy(first, tokens, second, others)), gold))
@@ -109,7 +109,9 @@ def score_chunks(pairs: Iterable[ChunkPair], networks: Networks) -> dict[str, fl
     for pair in pairs:
         gold = {link: relation for link, relation in pair.links.items() if relation != "none"}
         words = word_pairs(pair)
-        links = phrase_pairs(pair, words).links(networks, words, words.anchored(words.chances(networks)))
+        links = phrase_pairs(pair, words).links(
+            networks, words, words.anchored(words.probabilities(networks))
+        )
         ours.append(({(i, j): relation for i, j, relation, _ in links}, gold))
         baseline.append((greedy(pair.first, pair.chunks, pair.second, pair.other_chunks), gold))
     return {"chunk_pairs": len(ours), **_chunk_figures("chunks", ours), **_chunk_figures("greedy", baseline)}

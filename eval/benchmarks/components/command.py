@@ -2,6 +2,7 @@
 
 import json
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -44,6 +45,11 @@ def components(
         raise InputError(f"No split is named {split!r}. Choose dev or test.")
     if not data.is_dir():
         raise InputError(f"{data} is not a folder. Give the folder that holds ud-ewt/, gum/ and the others.")
+    if "parser" in names and find_spec("udtools") is None:
+        raise InputError(
+            "The parser's scorer needs the extra `benchmarks`: pip install '.[benchmarks]' in the checkout. "
+            "Or choose other components with --only."
+        )
     if (data / "linguistic").is_dir():
         data /= "linguistic"
 

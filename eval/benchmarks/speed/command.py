@@ -35,6 +35,7 @@ def bench(
 
     from thicket.analysis.pipeline import available_cores
     from thicket.readers import read_corpus, read_queries
+    from thicket.syntax.parser import COMPACT_MODELS
 
     from .analysis import growth_rows, stage_rows
     from .latency import latency_rows, sampled_jobs
@@ -57,7 +58,9 @@ def bench(
     if Part.LATENCY in parts:
         with tempfile.TemporaryDirectory() as folder:
             print_table(latency_rows(jobs, store or Path(folder), encoder, peers=peers))
-    if Part.STAGES in parts:
+    if Part.STAGES in parts and not (find_spec("stanza") and (COMPACT_MODELS / "pos.pt").exists()):
+        console.tell("The stages are left out: timing them needs a checkout with the stanza extra.")
+    elif Part.STAGES in parts:
         print_table(stage_rows(passages[:200], encoder))
     if Part.GROWTH in parts:
         print_table(growth_rows(passages[:500], encoder))

@@ -1,22 +1,22 @@
-"""Print the ranking tables: `python -m thicket_eval.benchmarks.suites DATA/ranking CACHE [TABLE...]`."""
+"""Print the ranking tables: `python -m thicket_eval.benchmarks.suites DATA CACHE [TABLE...]`."""
 
 import argparse
 from pathlib import Path
 
 from ...markdown import print_table
-from .quality import blend, calibration, literature, suites
-from .structure import arcs, layers, linking, methods
+from .quality import blend, calibration, literature, suites, transfer
+from .structure import conditions, linking, methods, shares
 from .study import Study
 
 TABLES = {
     table.__name__: table
-    for table in (suites, linking, methods, arcs, layers, blend, calibration, literature)
+    for table in (transfer, conditions, suites, shares, linking, methods, blend, calibration, literature)
 }
 
 
 def main() -> None:
     command = argparse.ArgumentParser(description=__doc__)
-    command.add_argument("data", type=Path, help="folder of judged sets")
+    command.add_argument("data", type=Path, help="folder that holds ranking/ and contrast/")
     command.add_argument("cache", type=Path, help="folder that keeps analyses and the peers' scores")
     command.add_argument("tables", nargs="*", metavar="TABLE", help=f"of {', '.join(TABLES)}; default all")
     options = command.parse_args()

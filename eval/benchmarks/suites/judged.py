@@ -1,17 +1,31 @@
-"""Judged questions with their thickets, and their comparisons under one model."""
+"""Judged questions with their thickets."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from thicket import Reranker, Thicket, Weights
+from thicket import Thicket, Weights
+from thicket.analysis import Analyser
 from thicket.cli.console import progress
-from thicket.scoring.comparison import Comparison, compare
-from thicket.scoring.evidence import evidence_of
+from thicket.scorer import Scorer
+from thicket.scoring.model import Model
 
-from .sets import Question, questions
+from .contrast import Item
+from .sets import Question
+
+_STEP = 500  # Texts between two steps of the progress bar.
+
+
+def as_questions(items: Sequence[Item]) -> list[Question]:
+    """An item's questions follow one another, each with the item's two passages in their order."""
+    return [
+        Question(
+            f"{number}.{own}", text, dict(zip("01", item.passages, strict=True)), {str(own): 1}, np.zeros(2)
+        )
+        for number, item in enumerate(items)
+        for own, text in enumerate(item.questions)
+    ]
 
 
 class Judged(NamedTuple):
@@ -20,22 +34,14 @@ class Judged(NamedTuple):
     thickets: dict[str, Thicket]  # By text.
 
     @classmethod
-    def load(
-        cls, data: Path, name: str, split: str, reranker: Reranker, *, mixed_only: bool = True
-    ) -> "Judged":
-        return cls.of(name, questions(data, name, split, mixed_only=mixed_only), reranker)
-
-    @classmethod
-    def of(cls, name: str, asked: list[Question], reranker: Reranker) -> "Judged":
-        texts = list(
-            {text: None for question in asked for text in (question.text, *question.candidates.values())}
-        )
+    def of(cls, name: str, questions: list[Question], analyser: Analyser) -> "Judged":
+        texts = list({text: None for q in questions for text in (q.text, *q.candidates.values())})
         with progress(f"Analysing {name}", len(texts)) as advance:
             thickets = []
-            for start in range(0, len(texts), 500):
-                thickets += reranker.analyser.analyse(texts[start : start + 500])
-                advance(500)
-        return cls(name, asked, dict(zip(texts, thickets, strict=True)))
+            for start in range(0, len(texts), _STEP):
+                thickets += analyser.analyse(texts[start : start + _STEP])
+                advance(_STEP)
+        return cls(name, questions, dict(zip(texts, thickets, strict=True)))
 
     def pairs(self) -> list[tuple[Thicket, list[Thicket]]]:
         return [
@@ -43,18 +49,13 @@ class Judged(NamedTuple):
             for q in self.questions
         ]
 
-    def comparisons(self, weights: Weights) -> list[Comparison]:
-        return [compare(question, passages, weights) for question, passages in self.pairs()]
+    def features(self, weights: Weights) -> list[np.ndarray]:
+        return [Model(question, weights).features(passages) for question, passages in self.pairs()]
 
-    def scores(self, weights: Weights) -> list[np.ndarray]:
+    def scores(self, weights: Weights, method: str = "thicket") -> list[np.ndarray]:
         return [
-            weights.scores(evidence_of(comparison, weights.salience))
-            for comparison in self.comparisons(weights)
+            Scorer(method, Model(question, weights)).scores(passages) for question, passages in self.pairs()
         ]
 
     def changed(self, change: Callable[[Thicket], Thicket]) -> "Judged":
         return self._replace(thickets={text: change(thicket) for text, thicket in self.thickets.items()})
-
-
-def stacked(comparisons: Sequence[Comparison], salience: np.ndarray) -> np.ndarray:
-    return np.concatenate([evidence_of(comparison, salience) for comparison in comparisons])

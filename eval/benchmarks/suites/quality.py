@@ -5,117 +5,92 @@ from itertools import pairwise
 
 import numpy as np
 
+from thicket.analysis.embedding import with_static_vectors
 from thicket.scoring.weights import default_weights
 
-from ...bootstrap import Difference
 from .judged import Judged
-from .sets import SETS, SUITES, measured
-from .study import LONG, Scores, Study, fused
+from .peer_scores import PEERS
+from .sets import SUITES, measured, questions
+from .study import OURS, Row, Study, difference_cells, fused
 
-Row = Sequence[str]
-BY_SUITE = {suite: [name for name, judged in SETS.items() if judged.suite == suite] for suite in SUITES}
-
-
-def difference_cells(difference: Difference) -> Row:
-    return (
-        f"{difference.mean:+.3f}",
-        f"{difference.low:+.3f} to {difference.high:+.3f}",
-        f"{difference.p:.4f}",
-    )
+_BLENDS = 0.0, 0.05, 0.1, 0.2, 0.3, 0.5
 
 
-def _left_out(study: Study, *, encoder: bool) -> Scores:
-    scores: Scores = {}
-    for source in dict.fromkeys(SETS[name].source for name in LONG):
-        names = [name for name in LONG if SETS[name].source == source]
-        kept = set(SETS) - set(names)
-        scores |= study.under(study.refitted(kept.__contains__, encoder=encoder), names)
-    return scores
-
-
-def suites(study: Study) -> Iterator[list[Row]]:
-    peers = {"Cross-encoder": study.peer("cross-encoder"), "Bi-encoder": study.peer("bi-encoder")}
-    for name, scores in list(peers.items()):
-        weight, fusion = study.best_fusion(scores)
-        peers[f"{name} + {weight} BM25"] = fusion
-    ours = {
-        "Default": study.default,
-        "`--encoder none`": study.no_encoder,
-        "Default, refitted without arcs": study.under(study.refitted(arcs=False)),
-        "`--encoder none`, refitted without arcs": study.under(study.refitted(encoder=False, arcs=False)),
-        "Default, fitted on the open sets": study.under(study.refitted(lambda name: SETS[name].commercial)),
-        "Default, each source left out": _left_out(study, encoder=True),
-        "`--encoder none`, each source left out": _left_out(study, encoder=False),
-    }
-    systems, columns = {"BM25": study.bm25} | peers | ours, BY_SUITE | {name: [name] for name in LONG}
+def _suite(study: Study, suite: str, peers: Sequence[str]) -> Iterator[list[Row]]:
+    names = SUITES[suite]
+    rivals = {"BM25": study.bm25(names)}
+    for peer in peers:
+        rivals[peer] = study.peer(peer, names)
+        weight, rivals_fusion = study.best_fusion(rivals[peer])
+        rivals[f"{peer} + {weight} BM25"] = rivals_fusion
+    ours = {system: study.ours(names, encoder) for system, encoder in OURS.items()}
     yield [
-        ("System", *columns),
+        ("System", suite, *names),
         *(
             (
-                name,
+                system,
                 *(
-                    f"{study.mean(scores, sets):.3f}" if sets[0] in scores else ""
-                    for sets in columns.values()
+                    f"{figure:.3f}"
+                    for figure in (study.mean(scores), *map(np.mean, study.values(scores).values()))
                 ),
             )
-            for name, scores in systems.items()
+            for system, scores in (rivals | ours).items()
         ),
     ]
-    best = max(peers, key=lambda name: study.mean(peers[name]))
-    comparisons = [
-        *(("Default", other, "long") for other in ("BM25", best, "Default, refitted without arcs")),
-        ("Default, each source left out", best, "long"),
-        *(
-            ("`--encoder none`", other, "long")
-            for other in ("BM25", "Cross-encoder", "`--encoder none`, refitted without arcs")
-        ),
-        *(
-            ("Default", other, suite)
-            for suite in ("structure", "short")
-            for other in ("Cross-encoder", "Default, refitted without arcs")
-        ),
-        *(("Default", "BM25", name) for name in LONG),
-    ]
+    best = max(rivals, key=lambda name: study.mean(rivals[name]))
+    comparisons = [("Default", best, names), *((system, "BM25", names) for system in ours)]
+    comparisons += [("Default", "BM25", (name,)) for name in names if suite == "transfer"]
     yield [
         ("System", "against", "on", "difference", "95% interval", "p"),
         *(
-            (a, b, on, *difference_cells(study.difference(systems[a], systems[b], columns[on])))
+            (
+                a,
+                b,
+                suite if on == names else on[0],
+                *difference_cells(
+                    study.difference(*({n: side[n] for n in on} for side in (ours[a], rivals[b])))
+                ),
+            )
             for a, b, on in comparisons
         ),
     ]
 
 
+def transfer(study: Study) -> Iterator[list[Row]]:
+    return _suite(study, "transfer", list(PEERS))
+
+
+def suites(study: Study) -> Iterator[list[Row]]:
+    for suite, peer in {"long": "MiniLM", "short": "Cross-encoder", "structure": "MiniLM"}.items():
+        yield from _suite(study, suite, [peer, "granite-30m"])
+
+
 def blend(study: Study) -> Iterator[list[Row]]:
-    weights = 0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5
-    yield [
-        ("Blend", *map(str, weights)),
-        *(
-            (
-                f"{name}, {suite}",
-                *(f"{study.mean(fused(scores, study.bm25, w, scale=False), sets):.3f}" for w in weights),
-            )
-            for name, scores in (("Default", study.default), ("`--encoder none`", study.no_encoder))
-            for suite, sets in BY_SUITE.items()
-        ),
-    ]
+    rows: list[Row] = [("Blend", *map(str, _BLENDS))]
+    for suite in ("transfer", "long"):
+        bm25 = study.bm25(SUITES[suite])
+        for system, encoder in OURS.items():
+            blends = (fused(study.ours(bm25, encoder), bm25, weight, scale=False) for weight in _BLENDS)
+            rows.append((f"{system}, {suite}", *(f"{study.mean(scores):.3f}" for scores in blends)))
+    yield rows
 
 
 def calibration(study: Study) -> Iterator[list[Row]]:
     edges = 0, 0.1, 0.3, 0.5, 0.7, 0.9, 1
     rows: list[Row] = [
-        ("Set", *(f"{low}-{high}" for low, high in pairwise(edges)), "expected calibration error")
+        ("Suite", *(f"{low}-{high}" for low, high in pairwise(edges)), "expected calibration error")
     ]
-    for name, sets in (
-        {"All searches": BY_SUITE["long"] + BY_SUITE["short"]} | {name: [name] for name in SETS}
-    ).items():
-        scores = np.concatenate([row for member in sets for row in study.default[member]])
-        relevant = np.concatenate([q.grades > 0 for member in sets for q in study.dev[member].questions])
+    for suite in ("transfer", "long", "short"):
+        scores = np.concatenate([row for rows in study.ours(SUITES[suite]).values() for row in rows])
+        relevant = np.concatenate([q.grades > 0 for name in SUITES[suite] for q in study.questions(name)])
         bins = np.digitize(scores, edges[1:-1])
         cells = [
             f"{relevant[bins == i].mean():.2f}" if (bins == i).sum() >= 20 else ""
             for i in range(len(edges) - 1)
         ]
-        rows.append((name, *cells, f"{np.abs(np.bincount(bins, scores - relevant)).sum() / len(scores):.3f}"))
+        rows.append(
+            (suite, *cells, f"{np.abs(np.bincount(bins, scores - relevant)).sum() / len(scores):.3f}")
+        )
     yield rows
 
 
@@ -131,13 +106,12 @@ def literature(study: Study) -> Iterator[list[Row]]:
         ("Test set", "questions", "MAP", "MRR", "MAP, `--encoder none`", "MRR, `--encoder none`")
     ]
     for name, counts in protocols.items():
-        judged = Judged.load(study.data, name, "test", study.reranker, mixed_only=False)
-        judged = judged._replace(
-            questions=[question for question in judged.questions if counts(question.grades)]
+        listed = [q for q in questions(study.data, name, "test", mixed_only=False) if counts(q.grades)]
+        judged = Judged.of(name, listed, study.analyser)
+        runs = (
+            judged.scores(default_weights()),
+            judged.changed(with_static_vectors).scores(default_weights("none")),
         )
-        runs = [judged.scores(default_weights(encoder=encoder)) for encoder in (True, False)]
-        figures = [
-            measured(judged.questions, run, measure).mean() for run in runs for measure in ("AP", "RR")
-        ]
-        rows.append((name, str(len(judged.questions)), *(f"{figure:.3f}" for figure in figures)))
+        figures = [measured(listed, run, measure).mean() for run in runs for measure in ("AP", "RR")]
+        rows.append((name, str(len(listed)), *(f"{figure:.3f}" for figure in figures)))
     yield rows

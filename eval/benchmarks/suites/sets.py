@@ -9,26 +9,14 @@ import numpy as np
 
 from thicket.readers import read_corpus, read_qrels, read_queries, read_run
 
-
-class JudgedSet(NamedTuple):
-    suite: str
-    source: str  # Sets from one source are left out of fitting together.
-    commercial: bool  # Whether its terms allow commercial use.
-    depth: int | None = None
-
-
-SETS = {
-    "stackexchange": JudgedSet("long", "stackexchange", True),
-    "orsharc": JudgedSet("long", "orsharc", True),
-    "semeval2016-a": JudgedSet("long", "semeval", False),
-    "semeval2016-b": JudgedSet("long", "semeval", False),
-    "semeval2016-c": JudgedSet("long", "semeval", False, depth=50),
-    "wikiqa": JudgedSet("short", "wikiqa", False),
-    "trecqa": JudgedSet("short", "trecqa", False),
-    "selqa": JudgedSet("short", "selqa", True),
-    "paws": JudgedSet("structure", "paws", True),
+SUITES = {
+    "transfer": ("techqa", "cacm", "tomt-books", "doc2dial", "counselchat"),
+    "long": ("stackexchange", "orsharc", "semeval2016-a", "semeval2016-b", "semeval2016-c"),
+    "short": ("wikiqa", "trecqa", "selqa"),
+    "structure": ("paws",),
 }
-SUITES = ("long", "short", "structure")
+SETS = [name for names in SUITES.values() for name in names]
+_DEPTHS = {"semeval2016-c": 50}
 
 
 class Question(NamedTuple):
@@ -36,6 +24,7 @@ class Question(NamedTuple):
     text: str
     candidates: dict[str, str]  # In the order of their ids, which are hashes: the given order leaks labels.
     judgments: dict[str, int]
+    first_stage: np.ndarray  # The run's own scores. Only the transfer suite's may be used.
 
     @property
     def grades(self) -> np.ndarray:
@@ -43,10 +32,11 @@ class Question(NamedTuple):
 
 
 def corpus(data: Path, name: str) -> dict[str, str]:
-    """Without titles: where there are any, all of a question's candidates share one."""
+    """With titles, except in WikiQA, where all of a question's candidates share one."""
+    columns = ["text"] if name == "wikiqa" else []
     return {
         document.id: document.text
-        for document in read_corpus(data / name / "corpus.jsonl", text_columns=["text"])
+        for document in read_corpus(data / name / "corpus.jsonl", text_columns=columns)
     }
 
 
@@ -57,20 +47,19 @@ def questions(data: Path, name: str, split: str, *, mixed_only: bool = True) -> 
         return []
     passages, texts = corpus(data, name), read_queries(folder / "queries.jsonl")
     qrels = read_qrels(folder / "qrels" / f"{split}.tsv")
-    listed = [
-        Question(
-            key, texts[key], {id_: passages[id_] for id_ in sorted([*run][: SETS[name].depth])}, qrels[key]
-        )
-        for key, run in read_run(folder / "candidates" / f"{split}.run").items()
-    ]
+    listed = []
+    for key, run in read_run(folder / "candidates" / f"{split}.run").items():
+        ids = sorted([*run][: _DEPTHS.get(name)])
+        scores = np.array([run[id_] for id_ in ids])
+        listed.append(Question(key, texts[key], {id_: passages[id_] for id_ in ids}, qrels[key], scores))
     return [question for question in listed if not mixed_only or len(set(question.grades > 0)) == 2]
 
 
 def measured(asked: Sequence[Question], scores: Sequence[np.ndarray], measure: str = "nDCG@10") -> np.ndarray:
-    """One value for each question."""
+    """One value for each question. Scores go in as ranks, because trec_eval rounds them to 32 bits."""
     qrels = {question.id: question.judgments for question in asked}
     run = {
-        q.id: dict(zip(q.candidates, map(float, row), strict=True))
+        q.id: dict(zip(q.candidates, map(float, np.unique(row, return_inverse=True)[1]), strict=True))
         for q, row in zip(asked, scores, strict=True)
     }
     metrics = ir_measures.iter_calc([ir_measures.parse_measure(measure)], qrels, run)

@@ -1,27 +1,29 @@
-"""The dev sets with everything that the published tables share: scores by system, peers, refits."""
+"""The dev sets with everything that the published tables share: scores by system, and the peers'."""
 
-import json
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from thicket import Reranker, Weights
+from thicket.analysis import Analyser
+from thicket.analysis.embedding import with_static_vectors
+from thicket.analysis.pipeline import Pipeline
 from thicket.retrieval.bm25 import FirstStage
 from thicket.scorer import min_max
 from thicket.scoring.weights import default_weights
+from thicket.settings import DEFAULT_ENCODER
 
 from ...bootstrap import Difference, stratified_bootstrap
-from ...peers import BiEncoderPeer, CrossEncoderPeer
-from ...training.ranker import TRAINING_SETS, Training
-from ..speed.systems import BI_ENCODER, CROSS_ENCODER
-from .judged import Judged
-from .sets import SETS, clusters, corpus, measured
+from .contrast import contrast_sets
+from .judged import Judged, as_questions
+from .peer_scores import peer_scores
+from .sets import SUITES, Question, clusters, corpus, measured, questions
 
+Row = Sequence[str]
 Scores = dict[str, list[np.ndarray]]  # By set: one array for each question.
-LONG = [name for name, judged in SETS.items() if judged.suite == "long"]
-FUSION_WEIGHTS = (0.1, 0.25, 0.5)
+OURS = {"Default": DEFAULT_ENCODER, "`--encoder none`": "none"}
+FUSION_WEIGHTS = (0.1, 0.2, 0.3, 0.4, 0.5)
 
 
 def fused(scores: Scores, bm25: Scores, weight: float, *, scale: bool = True) -> Scores:
@@ -35,86 +37,73 @@ def fused(scores: Scores, bm25: Scores, weight: float, *, scale: bool = True) ->
     }
 
 
+def difference_cells(difference: Difference) -> Row:
+    return (
+        f"{difference.mean:+.3f}",
+        f"{difference.low:+.3f} to {difference.high:+.3f}",
+        f"{difference.p:.4f}",
+    )
+
+
 class Study:
-    def __init__(self, data: Path, cache: Path) -> None:
-        self.data, self.cache = data, cache
-        self.reranker = Reranker(store=cache / "store")
+    def __init__(self, data: Path, folder: Path) -> None:
+        self.data, self._folder, self.contrast = data / "ranking", folder, contrast_sets(data)
+        self.analyser = Analyser(Pipeline(), folder / DEFAULT_ENCODER)
+        self.questions, self.judged = cache(self._questions), cache(self._judged)
+        self._ours = cache(lambda name, encoder: self.judged(name, encoder).scores(default_weights(encoder)))
 
-    @cached_property
-    def dev(self) -> dict[str, Judged]:
-        return {name: Judged.load(self.data, name, "dev", self.reranker) for name in SETS}
+    def _questions(self, name: str) -> list[Question]:
+        return (
+            as_questions(self.contrast[name]) if name in self.contrast else questions(self.data, name, "dev")
+        )
 
-    @cached_property
-    def train(self) -> list[Judged]:
-        return [Judged.load(self.data, name, "train", self.reranker) for name in TRAINING_SETS]
+    def _judged(self, name: str, encoder: str) -> Judged:
+        if encoder == "none":
+            return self.judged(name, DEFAULT_ENCODER).changed(with_static_vectors)
+        return Judged.of(name, self.questions(name), self.analyser)
 
-    def by(self, score: Callable[[Judged], list[np.ndarray]], names: Iterable[str] = SETS) -> Scores:
-        return {name: score(self.dev[name]) for name in names}
+    def ours(self, names: Iterable[str], encoder: str = DEFAULT_ENCODER) -> Scores:
+        return {name: self._ours(name, encoder) for name in names}
 
-    def under(self, weights: Weights, names: Iterable[str] = SETS) -> Scores:
-        return self.by(lambda judged: judged.scores(weights), names)
+    def by(self, score: Callable[[Judged], list[np.ndarray]], names: Iterable[str], encoder: str) -> Scores:
+        return {name: score(self.judged(name, encoder)) for name in names}
 
-    def refitted(
-        self, keep: Callable[[str], bool] = bool, *, encoder: bool = True, arcs: bool = True
-    ) -> Weights:
-        """The recipe on the training sets that `keep` accepts, with the shipped compatibilities."""
-        training = Training([judged for judged in self.train if keep(judged.name)], self.reranker)
-        return training.fit(encoder=encoder, arcs=arcs, compatibility=default_weights().compatibility)
-
-    @cached_property
-    def default(self) -> Scores:
-        return self.under(default_weights())
-
-    @cached_property
-    def no_encoder(self) -> Scores:
-        return self.under(default_weights(encoder=False))
-
-    @cached_property
-    def bm25(self) -> Scores:
+    def bm25(self, names: Iterable[str]) -> Scores:
         """With each collection's own statistics."""
+        return {name: self._bm25(name) for name in names}
 
-        def score(judged: Judged) -> list[np.ndarray]:
-            passages = corpus(self.data, judged.name)
-            first_stage, places = FirstStage(passages.values()), {key: i for i, key in enumerate(passages)}
-            return [
-                np.array(first_stage.scores(q.text, [places[key] for key in q.candidates]))
-                for q in judged.questions
-            ]
+    def _bm25(self, name: str) -> list[np.ndarray]:
+        listed = self.questions(name)
+        if name in SUITES["transfer"]:
+            return [question.first_stage for question in listed]
+        if name in self.contrast:
+            passages = list(
+                dict.fromkeys(text for question in listed for text in question.candidates.values())
+            )
+        else:
+            passages = list(corpus(self.data, name).values())
+        first_stage, places = FirstStage(passages), {text: place for place, text in enumerate(passages)}
+        return [
+            np.array(first_stage.scores(q.text, [places[t] for t in q.candidates.values()])) for q in listed
+        ]
 
-        return self.by(score)
+    def peer(self, peer: str, names: Iterable[str]) -> Scores:
+        jobs = {name: [(q.text, [*q.candidates.values()]) for q in self.questions(name)] for name in names}
+        return {name: peer_scores(peer, name, jobs[name], self._folder / "peers") for name in jobs}
 
-    def peer(self, kind: str) -> Scores:
-        """`cross-encoder` or `bi-encoder`. The scores take half an hour, so they are kept in the cache."""
+    def values(self, scores: Scores) -> dict[str, np.ndarray]:
+        return {name: measured(self.questions(name), rows) for name, rows in scores.items()}
 
-        def score(judged: Judged) -> list[np.ndarray]:
-            path = self.cache / f"{kind}.{judged.name}.dev.json"
-            if not path.exists():
-                model = (
-                    CrossEncoderPeer(CROSS_ENCODER) if kind == "cross-encoder" else BiEncoderPeer(BI_ENCODER)
-                )
-                run = {
-                    q.id: dict(zip(q.candidates, model.score(q.text, [*q.candidates.values()]), strict=True))
-                    for q in judged.questions
-                }
-                path.write_text(json.dumps(run))
-            run = json.loads(path.read_text())
-            return [np.array([run[q.id][key] for key in q.candidates]) for q in judged.questions]
-
-        return self.by(score)
-
-    def values(self, scores: Scores, names: Iterable[str]) -> dict[str, np.ndarray]:
-        return {name: measured(self.dev[name].questions, scores[name]) for name in names}
-
-    def mean(self, scores: Scores, names: Sequence[str] = LONG) -> float:
-        return float(np.mean([values.mean() for values in self.values(scores, names).values()]))
+    def mean(self, scores: Scores) -> float:
+        return float(np.mean([values.mean() for values in self.values(scores).values()]))
 
     def best_fusion(self, scores: Scores) -> tuple[float, Scores]:
-        """A peer gets the fusion weight that is best for it on the long suite."""
-        weight = max(FUSION_WEIGHTS, key=lambda weight: self.mean(fused(scores, self.bm25, weight)))
-        return weight, fused(scores, self.bm25, weight)
+        """A peer gets the fusion weight that is best for it on these very sets."""
+        bm25 = self.bm25(scores)
+        return max(((w, fused(scores, bm25, w)) for w in FUSION_WEIGHTS), key=lambda pair: self.mean(pair[1]))
 
-    def difference(self, ours: Scores, theirs: Scores, names: Sequence[str] = LONG) -> Difference:
-        first, second = self.values(ours, names), self.values(theirs, names)
+    def difference(self, ours: Scores, theirs: Scores) -> Difference:
+        first, second = self.values(ours), self.values(theirs)
         return stratified_bootstrap(
-            [(first[name] - second[name], clusters(self.dev[name].questions)) for name in names]
+            [(first[name] - second[name], clusters(self.questions(name))) for name in first]
         )

@@ -149,7 +149,7 @@ def index_candidates(task: "Task", reranker: "Reranker") -> None:
     """On every core, and kept in the store."""
     texts = dict.fromkeys(text for question in task.questions for text in task.passages(question))
     with progress("Analysing passages", len(texts)) as advance:
-        reranker.analyser.index(texts, progress=advance)
+        reranker.analyser.prepare(texts, progress=advance)
 
 
 def _peers(cross_encoders: Sequence[str], bi_encoders: Sequence[str], device: str) -> "list[System]":

@@ -25,8 +25,8 @@ Strength = Annotated[
     float,
     flags.option("Training", "strength", "X", "The pull toward the starting weights.", min=0.001, max=1e6),
 ]
-OwnRarity = Annotated[
-    bool, flags.option("Training", "rarity", None, "Also count word rarity in your corpus.")
+OwnIdf = Annotated[
+    bool, flags.option("Training", "rarity", None, "Also count each word's IDF in your corpus.")
 ]
 
 
@@ -34,7 +34,7 @@ def train(
     context: typer.Context,
     dataset: flags.Dataset = None,
     output: Output = None,
-    rarity: OwnRarity = False,
+    rarity: OwnIdf = False,
     strength: Strength = DEFAULT_STRENGTH,
     split: flags.Split = None,
     corpus: flags.Corpus = None,
@@ -66,6 +66,7 @@ def train(
 ) -> None:
     """Fit the ranker to your judgments, starting from its own weights, and cross-validate the gain."""
     from thicket import Reranker
+    from thicket.scoring.pairing import starting_weights
 
     from ..comparison import compare_runs
     from ..fitted import with_fitted_questions
@@ -73,7 +74,7 @@ def train(
     from ..measures import check_grades, check_measures
     from ..report.cases import Material
     from ..report.files import Reports
-    from ..training import corpus_rarity, gather, teaching_questions, train_weights
+    from ..training import corpus_idf, gather, teaching_questions, train_weights
 
     if output is None and _USUAL_OUTPUT.exists():
         raise InputError(f"{_USUAL_OUTPUT} exists. To replace it, give --output {_USUAL_OUTPUT}.")
@@ -81,7 +82,8 @@ def train(
     inputs = Inputs.from_options(context.params | {"usual_splits": ("train",)})
     outputs.check_outputs([outputs.Output("--output", output, _WEIGHTS)], [*inputs.files, weights])
     measures = check_measures(measures)
-    reranker = Reranker(store=store, parser=parser, encoder=encoder, weights=weights, device=device)
+    start = weights or starting_weights(encoder)
+    reranker = Reranker(store=store, parser=parser, encoder=encoder, weights=start, device=device)
     with progress("Running the first stage"):
         task = inputs.load()
     check_grades(measures, task.qrels)
@@ -91,10 +93,10 @@ def train(
     prior = reranker.weights
     if rarity:
         with progress("Counting words") as advance:
-            prior = prior.with_rarity(corpus_rarity(inputs.read_corpus(), reranker, advance))
-    with progress("Gathering evidence", len(task.questions)) as advance:
-        before, evidence = gather(task, reranker, prior, advance)
-    training = train_weights(task, evidence, prior, strength, seed)
+            prior = prior.with_idf(corpus_idf(inputs.read_corpus(), reranker, advance))
+    with progress("Matching", len(task.questions)) as advance:
+        before, features = gather(task, reranker, prior, advance)
+    training = train_weights(task, features, prior, strength, seed)
     runs = {"untrained": before, "trained": training.held_out}
     comparison = compare_runs(
         f"{task.name}, cross-validated",
@@ -110,7 +112,10 @@ def train(
     with whole_file(output) as stream:
         stream.write(with_fitted_questions(training.weights.to_json(), task.questions.values(), weights))
     Reports(as_json).write(comparison, Material(task.qrels, runs))
-    advice = _advice(comparison, f"--weights {output}" + (" --encoder none" if encoder == "none" else ""))
+    advice = _advice(
+        comparison,
+        f"--weights {output}" + (f" --encoder {encoder}" if encoder != settings.DEFAULT_ENCODER else ""),
+    )
     say = tell if as_json else print
     say(f"Wrote {output}. {advice}")
 

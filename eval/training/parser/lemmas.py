@@ -1,6 +1,7 @@
 """Stanza's dictionary lemmatizer, and suffix rules for the words that the treebanks lack."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -19,6 +20,9 @@ INFLECTED = ("NNS", "VBZ", "VBD", "VBN", "VBG", "JJR", "JJS")
 def _words(data: Path) -> list[Word]:
     words = [word for sentence in training_sentences(data) for word in sentence if word.lemma != "_"]
     words = [word._replace(form=word.form.lower(), lemma=word.lemma.lower()) for word in words]
+    # ATIS, which has no XPOS, lemmatizes without regard to the tag: its verb "leaves" is "leaf".
+    tagged = {(word.form, word.upos) for word in words if word.xpos != "_"}
+    words = [word for word in words if word.xpos != "_" or (word.form, word.upos) not in tagged]
     return words + [
         word._replace(form=word.form.replace("'", "")) for word in words if word.form in ("n't", "'ve", "'m")
     ]
@@ -45,6 +49,11 @@ def lemma_tables(data: Path, output: Path) -> dict[str, dict]:
         if xpos in INFLECTED and form.isalpha():
             for size in range(max(1, len(form) - shared), min(LONGEST_SUFFIX, len(form) - 2) + 1):
                 rewrites[xpos, form[-size:]][len(form) - shared, lemma[shared:]] += 1
+    for (_, upos, _), lemma in zip(
+        pairs, lemmas, strict=True
+    ):  # The noun "leaves", which the treebanks lack.
+        if upos == "NOUN" and (plural := re.sub(r"(?<=[la])f$|(?<=i)fe$", "ves", lemma)) != lemma:
+            dictionary[upos].setdefault(plural, lemma)
     suffixes: dict[str, dict[str, tuple[int, str]]] = defaultdict(dict)
     for (xpos, suffix), counts in rewrites.items():
         rewrite, count = counts.most_common(1)[0]

@@ -2,8 +2,17 @@
 <config>
   <luceneMatchVersion>9.4</luceneMatchVersion>
   <codecFactory class="solr.SchemaCodecFactory"/>
+  <!-- Nothing may stay of a dropped entry. By default, expunging spares a segment with under 10% deleted. -->
+  <indexConfig>
+    <mergePolicyFactory class="org.apache.solr.index.TieredMergePolicyFactory">
+      <double name="forceMergeDeletesPctAllowed">0</double>
+    </mergePolicyFactory>
+  </indexConfig>
   <updateHandler class="solr.DirectUpdateHandler2">
-    <updateLog/>
+    <!-- Older logs would hold such entries too. -->
+    <updateLog>
+      <int name="maxNumLogsToKeep">1</int>
+    </updateLog>
     <autoCommit>
       <maxTime>60000</maxTime>
       <openSearcher>true</openSearcher>

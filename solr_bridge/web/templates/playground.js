@@ -37,9 +37,14 @@ async function ask(route, body, show, fail) {
   else fail(reply.message);
 }
 
-function hit(row, rank, ...facts) {
+function bestStretch({ text, span }) {
+  if (!span?.text) return text;
+  return `${text.trimStart().startsWith(span.text) ? "" : "… "}${span.text}${text.trimEnd().endsWith(span.text) ? "" : " …"}`;
+}
+
+function hit(row, text, rank, ...facts) {
   const head = element("span", "facts", element("b", "", `${rank}.`), element("span", "id faint", row.id), ...facts);
-  const excerpt = row.text.slice(0, 500).replaceAll("\n\n", " · ");
+  const excerpt = text.slice(0, 500).replaceAll("\n\n", " · ");
   const button = element("button", "hit", head, element("span", "text", excerpt));
   button.disabled = !("score" in row);
   button.setAttribute("aria-controls", "why");
@@ -59,9 +64,9 @@ function showMore() {
   shown.count = Math.min(rows.length, count + STEP);
   for (let index = count; index < shown.count; index++) {
     const [row, rank] = [rows[index], index + 1];
-    byId("first").append(hit(first[index], rank));
+    byId("first").append(hit(first[index], first[index].text, rank));
     const score = element("span", "score", row.oversized ? "too long to read" : (row.score?.toFixed(3) ?? ""));
-    byId("ours").append(hit(row, rank, move(row.was, rank), score));
+    byId("ours").append(hit(row, bestStretch(row), rank, move(row.was, rank), score));
   }
   byId("more").hidden = shown.count === rows.length;
   byId("orders").hidden = !rows.length;

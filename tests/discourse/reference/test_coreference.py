@@ -31,11 +31,13 @@ def pump(adjective, verb):
     [
         ("I bought a humidifier in May. It rattles at night.", ("It", "humidifier")),
         ("i have a doorbell with a camera. it stopped working", ("it", "doorbell")),
+        ("I bought a dishwasher. It is quiet.", ("It", "dishwasher")),
         ("We ordered new blinds. They arrived bent.", ("They", "blinds")),
         ("I own a freezer. I cannot close its door.", ("its", "freezer")),
         ("I tried a cheap adapter. This one gets hot.", ("one", "adapter")),
         ("My laptop will not start. The device is new.", ("device", "laptop")),
         ("I wrote to the bank. They never answered.", ("They", "bank")),
+        ("I phoned the bakery. They never answered.", ("They", "bakery")),
         ("Alice Moore met Peter Hall in June. She thanked him.", ("She", "Alice")),
         ("Alice Moore met Peter Hall in June. She thanked him.", ("him", "Peter")),
     ],
@@ -60,6 +62,7 @@ def test_repeated_noun_name_or_acronym_is_the_same_entity(parse, text, link):
     ("text", "link"),
     [
         ("I have a laptop. The battery is swollen.", ("battery", "laptop")),
+        ("I own an oven. The thermostat is broken.", ("thermostat", "oven")),
         ("I have a kettle. Where can I buy a new one?", ("one", "kettle")),
         ("Printers are cheap. A laser printer lasts longer.", ("printer", "Printers")),
     ],
@@ -72,6 +75,7 @@ def test_part_or_kind_is_a_sub_entity_and_not_the_whole(parse, text, link):
     "text",
     [
         "I parked the car outside. It is raining.",
+        "I left the tent outside. It is windy.",
         "I have a ticket. Is it possible to travel on Sunday?",
         "I want to sell my car. How long does it take to find a buyer?",
         "We bought a heater. It seems that nobody is home.",

@@ -6,10 +6,12 @@ import pytest
 from typer.testing import CliRunner
 
 from thicket.cli import app
-from thicket.discourse.contexts.constituent_rules import tree_constituents
+from thicket.discourse.contexts.constituent_rules import APPOSITION, tree_constituents
+from thicket.discourse.contexts.constituents import chosen_constituents
 from thicket.discourse.contexts.recombination import contexts
 from thicket.errors import LimitError
 from thicket.limits import PASSAGE_CHARACTERS
+from thicket.syntax.boundaries import Scored
 from thicket.syntax.clause_rules import Tree
 
 KINDS = {
@@ -139,3 +141,9 @@ def test_empty_text_has_no_contexts_and_too_much_is_refused():
     assert command("") == ""
     with pytest.raises(LimitError):
         command("a" * (PASSAGE_CHARACTERS + 1))
+
+
+def test_of_two_asides_with_one_start_the_likelier_stays(parse):
+    tree = Tree(parse("We met Ada, a vet trained in Leeds."))
+    short, long = Scored(4, 6, APPOSITION, 0.6), Scored(4, 9, APPOSITION, 0.8)
+    assert chosen_constituents(tree, [short, long]) == [(4, 9, APPOSITION)]

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...explain.generalization.common import quotation
-from ...explain.generalization.content import share
 from ...graph import Parse, Thicket
 from ...syntax.roles import is_content
+from ..coverage import coverage
 from .lexicon import Words
 from .network import Networks, assign, load_networks
 from .phrase_pairs import RELATIONS, Group, PhrasePairs, chunks, most_likely
@@ -41,15 +41,15 @@ def _link(words: WordPairs, ours: Group, theirs: Group, name: str, level: Level,
     return Link(first, second, name, level, float(confidence), *texts)
 
 
-def _word_links(networks: Networks, words: WordPairs, chances: np.ndarray) -> list[Link]:
-    linked = assign(chances, WORD_THRESHOLD)
+def _word_links(networks: Networks, words: WordPairs, probabilities: np.ndarray) -> list[Link]:
+    linked = assign(probabilities, WORD_THRESHOLD)
     if not linked:
         return []
     groups, others, cells = [[i] for i, _ in linked], [[j] for _, j in linked], np.arange(len(linked))
     pairs = PhrasePairs(words.a, groups, words.b, others, words.lexical)
     names, _ = most_likely(pairs.relations(networks, cells, cells, pairs.features(cells, cells)))
     return [
-        _link(words, [i], [j], RELATIONS[name], "word", chances[i, j])
+        _link(words, [i], [j], RELATIONS[name], "word", probabilities[i, j])
         for (i, j), name in zip(linked, names, strict=True)
     ]
 
@@ -59,13 +59,13 @@ def _chunks(words: Words) -> list[list[int]]:
 
 
 def _phrase_links(
-    networks: Networks, words: WordPairs, chances: np.ndarray, used: set[int]
+    networks: Networks, words: WordPairs, probabilities: np.ndarray, used: set[int]
 ) -> Iterator[Link]:
     a, b = words.a, words.b
     groups, others = _chunks(a), [group for group in _chunks(b) if b.positions[group[0]] not in used]
     if groups and others:
         pairs = PhrasePairs(a, groups, b, others, words.lexical)
-        for i, j, name, confidence in pairs.links(networks, words, chances):
+        for i, j, name, confidence in pairs.links(networks, words, probabilities):
             yield _link(words, groups[i], others[j], name, "phrase", confidence)
 
 
@@ -101,11 +101,11 @@ def align(first: Thicket, second: Thicket) -> list[Link]:
     phrase_links: list[Link] = []
     for a, b in windows(first, second, taken):
         words = WordPairs(a, b)
-        chances = words.anchored(words.chances(networks)) * ~taken[b.positions]
-        found = _word_links(networks, words, chances)
+        probabilities = words.anchored(words.probabilities(networks)) * ~taken[b.positions]
+        found = _word_links(networks, words, probabilities)
         taken[[link.second[0] for link in found]] = True
         word_links += found
-        found = list(_phrase_links(networks, words, chances, used))
+        found = list(_phrase_links(networks, words, probabilities, used))
         used.update(link.second[0] for link in found)
         phrase_links += found
     single = {link[:2] for link in word_links}
@@ -118,19 +118,19 @@ def align(first: Thicket, second: Thicket) -> list[Link]:
 
 
 def similarity(question: Thicket, passage: Thicket) -> float:
-    """The share of the question's content words, by rarity, that the word alignment links. From 0 to 1.
+    """The share of the question's content words, by IDF, that the word alignment links. From 0 to 1.
 
-    A link earns by the likeness of its words and by the classifier's chance, which reflects both trees.
+    A link earns by the likeness of its words and by the classifier's probability, which reflects both trees.
     """
     networks, taken = load_networks(), np.zeros(len(passage), bool)
-    earned = asked = 0.0
+    earned = possible = 0.0
     for a, b in windows(question, passage, taken):
         words, rows, columns = WordPairs(a, b), np.flatnonzero(a.content), np.flatnonzero(b.content)
         likeness = np.where(words.likeness >= _ALIKE, words.likeness, 0) * ~taken[b.positions]
-        scores = (likeness * (_STRAY + (1 - _STRAY) * words.chances(networks)))[rows][:, columns]
-        scores *= a.rarity[rows, None]
-        asked += float(a.rarity[rows].sum())
+        scores = (likeness * (_STRAY + (1 - _STRAY) * words.probabilities(networks)))[rows][:, columns]
+        scores *= a.idf[rows, None]
+        possible += float(a.idf[rows].sum())
         for i, j in assign(scores, 0):
             taken[b.positions[columns[j]]] = True
             earned += float(scores[i, j])
-    return share(earned, asked, question, passage)
+    return coverage(earned, possible, question, passage)

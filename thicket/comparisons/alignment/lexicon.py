@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...explain.generalization.content import number_value
 from ...graph import Mark, Thicket
 from ...meaning import wordnet
-from ...meaning.idf import default_rarity
+from ...meaning.idf import default_idf
+from ...meaning.numbers import number_value
 from ...meaning.words import word_vectors
 from ...syntax.roles import is_content
 
@@ -59,11 +59,11 @@ class Words:
         self.entries = [term.entry for term in terms]
         self.vectors = word_vectors(self.term_lemmas)
         self.grams = np.array([term.grams for term in terms])
-        self.keys = thicket.tables.terms["key"][self.rows["term"]]
+        self.keys = thicket.keys[chosen]
         self.hashes = np.zeros((5, len(terms)), np.uint32)
         self.hashes[:4] = np.array([term.hashes for term in terms]).T
         self.hashes[4, self.terms] = self.keys
-        self.rarity = default_rarity().of_keys(self.keys).astype(np.float32)
+        self.idf = default_idf().of_keys(self.keys).astype(np.float32)
         self.content = np.array([is_content(parse, word) for word in positions])
         self.negated = self.rows["marks"] & int(Mark.NEGATED) > 0
         self.place = {word: number for number, word in enumerate(positions)}

@@ -21,7 +21,7 @@ class Network(NamedTuple):
     def logits(self, features: np.ndarray) -> np.ndarray:
         return np.maximum(features @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
 
-    def chance(self, features: np.ndarray) -> np.ndarray:
+    def probability(self, features: np.ndarray) -> np.ndarray:
         """For a network with one output: the probability of yes."""
         return 0.5 + 0.5 * np.tanh(self.logits(features)[:, 0] / 2)
 
@@ -60,11 +60,11 @@ def load_networks(path: Path = MODEL_FILE) -> Networks:
         return Networks.from_arrays(arrays)
 
 
-def assign(chances: np.ndarray, threshold: float) -> list[tuple[int, int]]:
-    """The one-to-one links whose chances exceed the threshold by most in all: the Hungarian method's task."""
+def assign(probabilities: np.ndarray, threshold: float) -> list[tuple[int, int]]:
+    """The one-to-one links whose probabilities most exceed the threshold in all, by the Hungarian method."""
     from scipy.optimize import linear_sum_assignment
 
-    gains = np.maximum(chances - threshold, 0)
+    gains = np.maximum(probabilities - threshold, 0)
     rows, columns = linear_sum_assignment(gains, maximize=True)
     kept = gains[rows, columns] > 0
     return list(zip(rows[kept].tolist(), columns[kept].tolist(), strict=True))

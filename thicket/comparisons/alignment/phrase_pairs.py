@@ -12,7 +12,7 @@ from .network import Networks, assign
 from .word_pairs import WordPairs, columns_of, rivalry
 
 RELATIONS = ("equals", "restates", "specifies", "generalizes", "intersects", "none")
-PHRASE_THRESHOLD = 0.3  # Of the chance that both the link and its relation are right.
+PHRASE_THRESHOLD = 0.3  # Of the probability that both the link and its relation are right.
 Group = Sequence[int]
 
 _INSIDE = ("det", "amod", "compound", "flat", "fixed", "nummod", "case", "aux", "goeswith")
@@ -58,7 +58,7 @@ class _Phrases:
         tags = words.rows["upos"][self.members]
         self.spoken = (tags != UPOS.index("PUNCT")).astype(np.float32)
         self.content = words.content[self.members].astype(np.float32)
-        self.weights = (self.content + 0.1 * self.spoken) * (0.2 + words.rarity[self.members]) + 1e-3
+        self.weights = (self.content + 0.1 * self.spoken) * (0.2 + words.idf[self.members]) + 1e-3
         self.kinds = (tags == np.array(_COUNTED)[:, None]).astype(np.float32)
         vectors = self.total(words.vectors[self.terms].T * self.weights).T
         self.vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
@@ -68,7 +68,7 @@ class _Phrases:
             [
                 np.log1p(self.total(np.vstack([self.spoken, self.content, self.weights, self.kinds]))).T,
                 words.rows["upos"][self.heads, None] == _COUNTED,
-                words.rarity[self.heads],
+                words.idf[self.heads],
             ]
         )
 
@@ -147,11 +147,11 @@ class PhrasePairs:
         forth = (ours.total(theirs.best(scores).T * ours.weights) / ours.total(ours.weights)).T
         return forth, theirs.total(ours.best(scores.T).T * theirs.weights) / theirs.total(theirs.weights)
 
-    def features_in_context(self, words: WordPairs, chances: np.ndarray, own: np.ndarray) -> np.ndarray:
+    def features_in_context(self, words: WordPairs, probabilities: np.ndarray, own: np.ndarray) -> np.ndarray:
         """For all cells: `own` features, and how the phrases, their neighbours and their rivals align."""
         (rows, columns), ours, theirs = self.all_cells, self.ours, self.theirs
         features = [own]
-        for scores in (chances, words.likeness):
+        for scores in (probabilities, words.likeness):
             forth, back = self._covered(scores)
             both = (forth + back) / 2
             padded = np.pad(both, 1)
@@ -179,13 +179,19 @@ class PhrasePairs:
         return np.hstack([equal, networks.relations.distribution(own) * ~equal])
 
     def links(
-        self, networks: Networks, words: WordPairs, chances: np.ndarray, threshold: float = PHRASE_THRESHOLD
+        self,
+        networks: Networks,
+        words: WordPairs,
+        probabilities: np.ndarray,
+        threshold: float = PHRASE_THRESHOLD,
     ) -> list[tuple[int, int, str, float]]:
         """The one-to-one (group, other group, relation, confidence) links."""
         own = self.features(*self.all_cells)
-        linked = networks.phrases.chance(self.features_in_context(words, chances, own)).reshape(self.shape)
+        linked = networks.phrases.probability(self.features_in_context(words, probabilities, own)).reshape(
+            self.shape
+        )
         # The classifier has only seen single sentences, and doubts too much among a long text's many rivals.
-        linked = np.maximum(linked, np.minimum(*self._covered(chances)) ** 2)
+        linked = np.maximum(linked, np.minimum(*self._covered(probabilities)) ** 2)
         names, sureness = most_likely(self.relations(networks, *self.all_cells, own))
         names, confidence = names.reshape(self.shape), linked * sureness.reshape(self.shape)
         return [

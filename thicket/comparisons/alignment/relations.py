@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from ...errors import InputError
-from ...explain.generalization.conflicts import Conflicts
-from ...explain.generalization.content import content
-from ...explain.generalization.words import WordPairs, check_index, word_pairs
+from ...explain.generalization.scopes import check_index
+from ...explain.generalization.subgraph import subgraph_within
+from ...explain.pieces import inclusion
 from ...graph import Thicket
 from ...syntax.roles import is_content
 from .lexicon import Words, lexical_features
@@ -16,16 +16,10 @@ _GROUP_WORDS = 300
 
 
 def _overruled(
-    first: Thicket, words: Collection[int], second: Thicket, others: Collection[int], pairs: WordPairs
+    first: Thicket, words: Collection[int], second: Thicket, others: Collection[int]
 ) -> str | None:
-    """The relation forced by conflicts within the groups, which the classifier does not see."""
-    conflicts = Conflicts(content(first, True), content(second, True), pairs)
-    within = [
-        conflict
-        for pair in pairs
-        for conflict in conflicts[pair]
-        if all(word in words for word in conflict.first) and all(word in others for word in conflict.second)
-    ]
+    """The relation forced by the matcher's conflicts within the groups, which the classifier does not see."""
+    within = subgraph_within(first, words, second, others).conflicts.values()
     if any(c.kind == "polarity" and first.parse.heads[c.first[0]] not in words for c in within):
         return "none"
     return "intersects" if within else None
@@ -44,15 +38,12 @@ def composed_relation(
         return "equals"
     ours = [word for word in words if is_content(a, word)]
     links = {word: partners[word] for word in ours if word in partners and partners[word][0] in theirs}
-    pairs = {(word, other): 1.0 for word, (other, name) in links.items() if name != "intersects"}
-    if forced := _overruled(first, set(words), second, theirs, pairs):
+    if forced := _overruled(first, set(words), second, theirs):
         return forced
     names, matched = {name for _, name in links.values()}, {other for other, _ in links.values()}
     says_more = len(links) < len(ours) or "specifies" in names
     says_less = any(is_content(b, word) for word in theirs - matched) or "generalizes" in names
-    if "intersects" in names or (says_more and says_less):
-        return "intersects"
-    return "specifies" if says_more else "generalizes" if says_less else "restates"
+    return "intersects" if "intersects" in names else inclusion(says_more, says_less)
 
 
 def _differences(text: Thicket, words: list[int], other: Thicket, others: list[int]) -> list[int]:
@@ -72,8 +63,7 @@ def relation(first: Thicket, words: Sequence[int], second: Thicket, others: Sequ
             raise InputError("A group of words is empty. Give at least one word number from each text.")
         check_index(group[0], len(text), "word")
         check_index(group[-1], len(text), "word")
-    alike = word_pairs(content(first, True), content(second, True), ours, theirs)
-    if forced := _overruled(first, set(ours), second, set(theirs), alike):
+    if forced := _overruled(first, set(ours), second, set(theirs)):
         return forced
     a = Words(first, _differences(first, ours, second, theirs))
     b = Words(second, _differences(second, theirs, first, ours))

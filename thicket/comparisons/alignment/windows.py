@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...graph import Thicket
-from ...meaning.idf import default_rarity
+from ...meaning.idf import default_idf
 from .lexicon import Words
 
 _FIRST_WORDS = 200
@@ -29,13 +29,12 @@ def _runs(thicket: Thicket) -> Iterator[tuple[int, ...]]:
 
 
 def _profiles(thicket: Thicket, stems: np.ndarray) -> Any:
-    """A sparse row of unit length for each sentence: the rarities of its stems."""
+    """A sparse row of unit length for each sentence: the IDFs of its stems."""
     from scipy.sparse import csr_array
 
-    keys = thicket.tables.terms["key"][thicket.tables.words["term"]]
-    cells = thicket.parse.sentence_of, np.searchsorted(stems, keys)
+    cells = thicket.parse.sentence_of, np.searchsorted(stems, thicket.keys)
     shape = len(thicket.parse.sentences), len(stems)
-    rows = csr_array((default_rarity().of(thicket) + 0.01, cells), shape)
+    rows = csr_array((default_idf().of(thicket) + 0.01, cells), shape)
     return rows.multiply(1 / np.sqrt(rows.power(2).sum(1))[:, None]).tocsr()
 
 

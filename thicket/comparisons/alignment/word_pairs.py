@@ -1,4 +1,4 @@
-"""The features of word pairs, and the chance that two words align."""
+"""The features of word pairs, and the probability that two words align."""
 
 from functools import lru_cache
 
@@ -50,7 +50,7 @@ class _Surroundings:
         functions = [_FUNCTION_NUMBERS.get(lemma, 0) for lemma in words.lemmas]
         self.traits = np.column_stack(
             [
-                words.rarity,
+                words.idf,
                 words.content,
                 1 / np.bincount(words.terms)[words.terms],
                 numbers == 0,
@@ -130,9 +130,9 @@ class WordPairs:
         features = [*self._own(rows, columns), *self._around(self.likeness**2, rows, columns)]
         return (rows, columns), columns_of(features)
 
-    def second_features(self, chances: np.ndarray) -> tuple[Cells, np.ndarray]:
+    def second_features(self, probabilities: np.ndarray) -> tuple[Cells, np.ndarray]:
         """The pairs that the first pass left possible, and free words beside, above or below a sure link."""
-        a, b, sure = self.a, self.b, chances > 0.5
+        a, b, sure = self.a, self.b, probabilities > 0.5
         beside = np.zeros((len(a) + 1, len(b) + 1), bool)
         beside[:-1, :-1] = sure
         beside = beside[a.heads][:, b.heads]
@@ -143,35 +143,37 @@ class WordPairs:
             if head >= 0 and other >= 0:
                 beside[head, other] = True
         free = np.outer(~sure.any(1), ~sure.any(0))
-        rows, columns = np.nonzero((chances >= _POSSIBLE) | (beside & free))
-        drifts = [expected[rows] - columns for expected in _drift(chances)]
-        drifts += [expected[columns] - rows for expected in _drift(chances.T)]
+        rows, columns = np.nonzero((probabilities >= _POSSIBLE) | (beside & free))
+        drifts = [expected[rows] - columns for expected in _drift(probabilities)]
+        drifts += [expected[columns] - rows for expected in _drift(probabilities.T)]
         features = [
             *self._own(rows, columns),
-            *self._around(chances, rows, columns),
+            *self._around(probabilities, rows, columns),
             *(1 / (1 + np.abs(drift)) for drift in drifts),
-            chances.max(1).mean().repeat(len(rows)),
-            chances.max(0).mean().repeat(len(rows)),
+            probabilities.max(1).mean().repeat(len(rows)),
+            probabilities.max(0).mean().repeat(len(rows)),
         ]
         return (rows, columns), columns_of(features)
 
-    def spread(self, cells: Cells, chances: np.ndarray) -> np.ndarray:
+    def spread(self, cells: Cells, probabilities: np.ndarray) -> np.ndarray:
         matrix = np.zeros_like(self.likeness)
-        matrix[cells] = chances
+        matrix[cells] = probabilities
         return matrix
 
-    def chances(self, networks: Networks) -> np.ndarray:
+    def probabilities(self, networks: Networks) -> np.ndarray:
         """[word of a, word of b]: the probability of a link."""
         cells, features = self.first_features()
-        cells, features = self.second_features(self.spread(cells, networks.first_pass.chance(features)))
-        return self.spread(cells, networks.second_pass.chance(features))
+        cells, features = self.second_features(self.spread(cells, networks.first_pass.probability(features)))
+        return self.spread(cells, networks.second_pass.probability(features))
 
-    def anchored(self, chances: np.ndarray) -> np.ndarray:
+    def anchored(self, probabilities: np.ndarray) -> np.ndarray:
         """Favour a content word that each text has just once. In a list, context alone slips a row."""
         same = self.lexical[LEXICAL.form][self.a.terms][:, self.b.terms]
         sole = (same * self.a.content[:, None] > 0) & (same.sum(1, keepdims=True) * same.sum(0) == 1)
         rivals = np.logical_or.outer(sole.any(1), sole.any(0))
-        return np.where(sole, np.maximum(chances, 0.5), np.where(rivals, chances / 2, chances))
+        return np.where(
+            sole, np.maximum(probabilities, 0.5), np.where(rivals, probabilities / 2, probabilities)
+        )
 
 
 def columns_of(features: list[np.ndarray]) -> np.ndarray:

@@ -52,9 +52,16 @@ def chosen_constituents(tree: Tree, candidates: list[Scored]) -> list[Constituen
             if span.kind != SEPARATOR and not any(span.start < cut.start < span.end for cut in cuts)
         }
         weights = {at: span.probability - THRESHOLD for at, span in allowed.items()}
-        chosen = [allowed[at] for at in best_nesting(weights)]
+        chosen = _anchored([allowed[at] for at in best_nesting(weights)])
         found += [*cuts, *_with_whole_lists(tree, chosen, list(allowed.values()))]
     return sorted((Constituent(*span[:3]) for span in found), key=outer_first)
+
+
+def _anchored(chosen: list[Scored]) -> list[Scored]:
+    """An aside follows the noun that it describes, so it cannot open another: keep the likelier extent."""
+    ascending = sorted(chosen, key=lambda span: span.probability)
+    likeliest = {span.start: span for span in ascending if span.kind != ITEM}
+    return [span for span in chosen if span.kind == ITEM or span is likeliest[span.start]]
 
 
 def coordinated(tree: Tree, end: int, start: int) -> bool:

@@ -38,24 +38,19 @@ def word_keys(thicket: Thicket) -> list[int]:
 
 def connected_parts(thicket: Thicket) -> list[list[int]]:
     """The words of each group of sentences that reference, entity, action or close rhetorical arcs join."""
+    import networkx as nx  # Late: it is slow to import, and most searches never come here.
+
     parse = thicket.parse
-    neighbours: list[list[int]] = [[] for _ in parse.sentences]
-    for arc in thicket.arcs:
-        if arc.kind != ArcKind.RHETORIC or arc.label not in _LOOSE:
-            source, target = parse.sentence_of[arc.source], parse.sentence_of[arc.target]
-            neighbours[source].append(target)
-            neighbours[target].append(source)
-    parts, seen = [], set()
-    for first in range(len(neighbours)):
-        waiting, members = [first], []
-        while waiting:
-            if (sentence := waiting.pop()) not in seen:
-                seen.add(sentence)
-                members.append(sentence)
-                waiting += neighbours[sentence]
-        if members:
-            parts.append([word for sentence in sorted(members) for word in parse.sentences[sentence]])
-    return parts
+    graph = nx.empty_graph(len(parse.sentences))
+    graph.add_edges_from(
+        (parse.sentence_of[arc.source], parse.sentence_of[arc.target])
+        for arc in thicket.arcs
+        if arc.kind != ArcKind.RHETORIC or arc.label not in _LOOSE
+    )
+    return [
+        [word for sentence in sorted(members) for word in parse.sentences[sentence]]
+        for members in nx.connected_components(graph)
+    ]
 
 
 _PARTS: dict[str, Callable[[Thicket], Iterable[Iterable[int]]]] = {

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from ...graph import Arc, ArcKind, Parse
 from .chains import Chain, Resolution, resolve
-from .mentions import Kind, Mention, find_mentions
+from .mentions import THINGS, Kind, Mention, find_mentions
 
-_WHOLES = ("artifact", "person or thing")
+_WHOLES = THINGS - {"part"}
 _PART_SENTENCES, _PART_MENTIONS = 2, 12  # How far back a part looks for its whole.
 
 
@@ -36,12 +36,12 @@ def _links(
         wording = mention.key, mention.words, mention.complement
         if earlier is not None:
             yield _identity(parse, mention, mentions[earlier]), number, earlier
-            if parse.deprels[mention.head] == "nmod:poss" and mentions[earlier].nature in _WHOLES:
+            if parse.deprels[mention.head] == "nmod:poss" and mentions[earlier].nature in THINGS:
                 owners[parse.heads[mention.head]] = earlier
         elif number in resolution.kinds:
             yield ArcKind.SUB_ENTITY, number, latest[chains[resolution.kinds[number]]]
         elif mention.kind == Kind.NOMINAL:
-            whole = owners.get(mention.head) if mention.nature in ("part", *_WHOLES) else None
+            whole = owners.get(mention.head) if mention.nature in THINGS else None
             if whole is None and mention.words:
                 whole = bare.get((mention.key, (), ""))
             if not mention.determiner and wording in bare:

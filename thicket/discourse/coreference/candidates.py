@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 
+import numpy as np
+
 from ...graph import Parse
 from ...meaning.wordnet import entry
-from .mentions import PEOPLE, Kind, Mention, initials
+from ...meaning.words import word_vectors
+from .mentions import PEOPLE, THINGS, Kind, Mention, initials
 
 
 class Match(IntEnum):
@@ -34,17 +37,9 @@ _CONTRASTS = frozenset(
     """other new old first second third last next previous former latter different spare extra replacement
     left right front rear back upper lower""".split()
 )
-# WordNet files these under senses that are too rare or too far up for its hierarchy to reach.
+# General nouns, which can stand for any artifact. WordNet gives most a narrow sense.
 _ANY_ARTIFACT = frozenset("device machine unit appliance gadget thing item product equipment model".split())
-_KINDS_OF = {
-    general: frozenset(kinds.split())
-    for generals, kinds in (
-        ("app application program software", "app program software browser editor game plugin script"),
-        ("file document", "spreadsheet pdf report invoice form letter photo image video log"),
-        ("vehicle", "car van truck bus bike motorbike motorcycle scooter"),
-    )
-    for general in generals.split()
-}
+_NEAR_SYNONYM = 0.5  # The least cosine of word vectors. Ours, chosen on the development sets.
 
 
 def antecedent_candidates(parse: Parse, mentions: Sequence[Mention]) -> Iterator[tuple[int, list[Candidate]]]:
@@ -184,12 +179,22 @@ def _described(mention: Mention, mentions: Sequence[Mention], things: list[int])
 
 def _is_generic_for(mention: Mention, other: Mention) -> bool:
     if mention.key in _ANY_ARTIFACT:
-        return other.nature in ("artifact", "person or thing", "unknown")
-    return other.key in _KINDS_OF.get(mention.key, ())
+        return other.nature in THINGS or other.nature == "unknown"
+    return likeness(mention.key, other.key) >= _NEAR_SYNONYM  # "a program ... the app"
+
+
+def likeness(noun: str, other: str) -> float:
+    """The cosine of two nouns' static vectors."""
+    return float(_vector(noun) @ _vector(other))
+
+
+@lru_cache(maxsize=20_000)
+def _vector(noun: str) -> np.ndarray:
+    return word_vectors([noun])[0]
 
 
 @lru_cache(maxsize=20_000)
 def _senses(noun: str) -> tuple[frozenset[int], frozenset[int]]:
-    """A noun's main senses, and those with everything above them."""
+    """A noun's senses, and its main senses with everything above them."""
     found = entry(noun, "NOUN")
-    return frozenset(found.main), found.ancestors.union(found.main)
+    return frozenset(found.senses), found.ancestors.union(found.main)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 from ...graph import Mark, Parse
+from ...meaning import wordnet
 from ..entities.marks import find_names
 from ..entities.models import name_gender, name_head, noun_classes
 
@@ -69,18 +71,7 @@ _NATURES = {
 }
 _TYPES = sum(_NATURES)
 PEOPLE = frozenset(["person", "person or thing", "Person", "name", "unknown"])
-# Nouns that name a part of whatever device, vehicle or fitting is under discussion.
-_PARTS = frozenset(
-    """battery screen display keyboard keypad touchpad button lid handle tray cartridge fan motor engine
-    filter hose cord cable port socket lens blade drum wheel tyre tire brake pedal hinge nozzle seal valve
-    firmware strap zip""".split()
-)
-# Businesses that WordNet knows first as buildings, and that people call "they".
-_BUSINESSES = frozenset(
-    "airline bank clinic garage gym hospital hotel lab restaurant shop store support".split()
-)
-_NATURE_OF = dict.fromkeys(_PARTS, "part") | dict.fromkeys(_BUSINESSES, "group")
-_WEATHER = frozenset("rain raining snow snowing drizzle hail sunny cloudy windy foggy rainy".split())
+THINGS = frozenset(["artifact", "part", "person or thing"])
 _EXTRAPOSED = frozenset("csubj csubj:pass ccomp xcomp advcl advcl:relcl".split())
 _NOUN_TAGS = ("NOUN", "PROPN", "NUM")
 _STOP_WORDS = frozenset("of the and for & -".split())
@@ -165,7 +156,17 @@ def _is_expletive(parse: Parse, word: int) -> bool:
     if parse.lemmas[head] in ("take", "cost"):  # "How long does it take to renew a visa"
         clauses = (child for child in parse.children[head] if parse.deprels[child] in _EXTRAPOSED)
         return any(parse.xpos[clause] == "VB" and clause > head for clause in clauses)
-    return parse.lemmas[head] in _WEATHER
+    return _is_weather(parse.lemmas[head], parse.upos[head])
+
+
+@lru_cache(maxsize=5_000)
+def _is_weather(lemma: str, tag: str) -> bool:
+    """Whether a predicate is a noun for weather, or is made from one: "rain", "snowing", "windy"."""
+    if tag == "ADJ":  # Not "low" or "quiet", though WordNet has both as nouns for weather.
+        nouns = (lemma[:-1], lemma[:-2]) if lemma.endswith("y") else ()
+    else:
+        nouns = lemma, lemma.removesuffix("ing")
+    return any(wordnet.is_a(noun, "atmospheric phenomenon") for noun in nouns)
 
 
 def _name(parse: Parse, mention: Mention, name: range, mark: int, genders: dict[str, str]) -> None:
@@ -220,7 +221,7 @@ def _extents(parse: Parse) -> tuple[list[int], list[int]]:
 def _phrase(parse: Parse, head: int, extents: tuple[list[int], list[int]]) -> Mention:
     lemma, (firsts, lasts) = parse.lemmas[head], extents
     plural = parse.xpos[head] in ("NNS", "NNPS") or lemma == "people"
-    nature = _NATURE_OF.get(lemma) or noun_classes().get(lemma, "unknown")
+    nature = noun_classes().get(lemma, "unknown")
     mention = Mention(head, head, head + 1, Kind.NOMINAL, lemma, plural, nature, _GENDERS.get(lemma, ""))
     before: list[str] = []
     after: list[str] = []

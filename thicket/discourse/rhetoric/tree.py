@@ -35,9 +35,9 @@ def discourse_units(parse: Parse) -> list[Unit]:
     tree = Tree(parse)
     units = profiles(tree, segment(tree))
     parents = _parents(units)
-    rows = [
+    rows = (
         relation_features(tree, units, number, parent) for number, parent in enumerate(parents) if parent >= 0
-    ]
+    )
     labels = iter(shipped(RELATION).predict(rows))
     described = []
     for unit, parent in zip(units, parents, strict=True):

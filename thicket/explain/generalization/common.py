@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ...graph import ArcKind, Edge, Parse, Role, Thicket
-from .conflicts import Conflict
-from .content import Content, content
-from .pieces import EdgePair, Match, Piece
+from ...graph import ArcKind, Edge, Mark, Parse, Role, Thicket
+from .scopes import Scope, comparable
+from .subgraph import CommonSubgraph, Conflict, subgraphs
+from .weighing import Piece, pieces_of, stems_and_idf
 
+EdgePair = tuple[Edge, Edge, float]
 _BEFORE = (Role.SUBJECT, Role.NUMBER, Role.ATTRIBUTE, Role.NOMINAL)
 _REFERENCE = (ArcKind.COREFERENCE, ArcKind.SAME_ENTITY)
 _JOINTS = {Role.CONJUNCT: "and", Role.DISCOURSE: "…"}
@@ -41,7 +42,7 @@ class CommonPhrase:
     second_text: str
     arcs: tuple[ArcKind, ...]  # The kinds that it crosses in either text. A thicket phrase has one or more.
     conflicts: tuple[Conflict, ...]
-    weight: float  # The rarity of the first text's words and edges, less what the conflicts cost.
+    weight: float  # The IDF of the first text's words and edges, less what the conflicts cost.
 
     def __str__(self) -> str:
         kinds = dict.fromkeys(conflict.kind for conflict in self.conflicts)
@@ -49,7 +50,7 @@ class CommonPhrase:
 
 
 def _whereabouts(
-    text: Content, words: Iterable[int], edges: list[Edge]
+    text: Thicket, words: Iterable[int], edges: list[Edge]
 ) -> tuple[tuple[int, ...], set[ArcKind]]:
     """Where a phrase is said, and the arcs that it needs.
 
@@ -59,8 +60,9 @@ def _whereabouts(
     for edge in edges:
         places[edge.head].add(edge.head_mention)
         places[edge.dependent].add(edge.dependent_mention)
+    keys, _ = stems_and_idf(text)
     for word, mentions in places.items():
-        if all(text.keys[mention] != text.keys[word] for mention in mentions):
+        if all(keys[mention] != keys[word] for mention in mentions):
             mentions.add(word)
     arcs = {
         edge.via
@@ -82,16 +84,16 @@ def quotation(parse: Parse, words: Iterable[int], gap: int = _GAP) -> str:
     return " ".join(" … ".join(parse.quote(*run) for run in runs).split())
 
 
-def _spelling(match: Match, word: int, other: int) -> str:
-    a, b = match.a, match.b
+def _spelling(a: Thicket, word: int, b: Thicket, other: int) -> str:
     form, lemma = a.parse.forms[word], a.parse.lemmas[word]
-    if a.parse.upos[word] in ("PROPN", "NUM") and a.keys[word] == b.keys[other]:
+    same = stems_and_idf(a)[0][word] == stems_and_idf(b)[0][other]
+    if a.parse.upos[word] in ("PROPN", "NUM") and same:
         text = form
     elif form.lower() == b.parse.forms[other].lower() and a.parse.upos[word] != "VERB":
         text = form if form == b.parse.forms[other] and form[1:] != form[1:].lower() else form.lower()
     else:
-        text = lemma if a.keys[word] == b.keys[other] else f"{lemma}/{b.parse.lemmas[other]}"
-    return f"not {text}" if a.negated[word] and b.negated[other] else text
+        text = lemma if same else f"{lemma}/{b.parse.lemmas[other]}"
+    return f"not {text}" if Mark.NEGATED in a.marks[word] & b.marks[other] else text
 
 
 def _read_out(
@@ -116,6 +118,8 @@ def _read_out(
                 before.append(edge.dependent)
             else:
                 marker = "/".join(dict.fromkeys(filter(None, (edge.marker, other.marker))))
+                if "without" in marker:  # It says the negation already.
+                    spellings[edge.dependent] = spellings[edge.dependent].removeprefix("not ")
                 after += [marker or _JOINTS.get(edge.role, ""), edge.dependent]
         pending += reversed([*before, spellings[item], *rest_of_name, *after])
 
@@ -125,33 +129,33 @@ def _reading_order(match: EdgePair) -> tuple[int, int]:
     return {Role.SUBJECT: 0, Role.NUMBER: 1, Role.OBJECT: 1}.get(edge.role, 2), edge.dependent
 
 
-def put_into_words(match: Match, piece: Piece) -> CommonPhrase:
+def put_into_words(a: Thicket, b: Thicket, piece: Piece) -> CommonPhrase:
     pairs = sorted(piece.words)
-    spellings = {word: _spelling(match, word, other) for word, other in pairs}
+    spellings = {word: _spelling(a, word, b, other) for word, other in pairs}
     below = defaultdict(list)
     for edge_pair in sorted(piece.edges, key=_reading_order):
         below[edge_pair[0].head].append(edge_pair)
     dependents = {edge.dependent for edge, _, _ in piece.edges}
     heads = sorted(below, key=lambda word: (word in dependents, word)) or [pairs[0][0]]
     clauses = [
-        " ".join(filter(None, _read_out(match.a.parse, head, below, spellings)))
+        " ".join(filter(None, _read_out(a.parse, head, below, spellings)))
         for head in heads
         if head in below or not piece.edges
     ]
     edges = tuple((edge, other) for edge, other, _ in piece.edges)
-    first, our_arcs = _whereabouts(match.a, spellings, [edge for edge, _ in edges])
-    second, their_arcs = _whereabouts(match.b, (other for _, other in pairs), [edge for _, edge in edges])
+    first, our_arcs = _whereabouts(a, spellings, [edge for edge, _ in edges])
+    second, their_arcs = _whereabouts(b, (other for _, other in pairs), [edge for _, edge in edges])
     return CommonPhrase(
         text="; ".join(clauses),
-        kind=_KINDS.get(match.a.parse.upos[heads[0]], "other"),
+        kind=_KINDS.get(a.parse.upos[heads[0]], "other"),
         words=tuple((*pair, piece.words[pair]) for pair in pairs),
         edges=edges,
         first=first,
         second=second,
-        first_text=quotation(match.a.parse, first),
-        second_text=quotation(match.b.parse, second),
+        first_text=quotation(a.parse, first),
+        second_text=quotation(b.parse, second),
         arcs=tuple(sorted(our_arcs | their_arcs)),
-        conflicts=tuple(conflict for pair in pairs for conflict in match.conflicts[pair]),
+        conflicts=piece.conflicts,
         weight=piece.weight,
     )
 
@@ -166,25 +170,9 @@ def common_phrases(
 
     Each given word and edge is in a phrase: none is dropped as subsumed.
     """
-    pairs = {(word, other): similarity for word, other, similarity in words}
-    edge_pairs = []
-    for edge, other, _ in edges:
-        if (edge.head, other.dependent) in pairs and (edge.head, other.head) not in pairs:
-            other = _reversed(other)
-        pairs.setdefault((edge.head, other.head), 1.0)
-        pairs.setdefault((edge.dependent, other.dependent), 1.0)
-        edge_pairs.append((edge, other, 1.0))
-    match = Match(content(first, True), content(second, True), pairs)
-    pieces = list(match.grow(edge_pairs))
-    linked = {pair for piece in pieces for pair in piece.words}
-    pieces += [match.piece([pair], []) for pair in pairs if pair not in linked]
-    return [put_into_words(match, piece) for piece in sorted(pieces, key=lambda p: (-p.weight, min(p.words)))]
-
-
-def _reversed(edge: Edge) -> Edge:
-    return edge._replace(
-        head=edge.dependent,
-        dependent=edge.head,
-        head_mention=edge.dependent_mention,
-        dependent_mention=edge.head_mention,
-    )
+    idf, disputes = stems_and_idf(first)[1], {}
+    for subgraph in subgraphs(*map(Scope, comparable(first, second))):
+        disputes.update(subgraph.conflicts)
+    weighted = tuple((edge, other, (idf[edge.head] + idf[edge.dependent]) / 2) for edge, other, _ in edges)
+    pieces = pieces_of(first, CommonSubgraph(tuple(words), weighted, 0.0, True, disputes))
+    return [put_into_words(first, second, p) for p in sorted(pieces, key=lambda p: (-p.weight, min(p.words)))]

@@ -1,16 +1,20 @@
 """Generalization of rhetorical relations and of communicative actions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from ...discourse.actions.verbs import Action, communicative_actions
 from ...graph import Parse, Thicket, Unit
 from .common import CommonPhrase
-from .levels import surviving_phrases, whole_match
-from .pieces import Match, Pair, best_credits
-from .words import WordPairs
+from .levels import surviving_phrases
+from .scopes import comparable, overlaps, scope
+from .subgraph import subgraphs
 
+Pair = tuple[int, int]
+Groups = Mapping[int, Sequence[int]]
 _NO_RELATION = ("root", "same-unit")
 
 
@@ -37,23 +41,22 @@ class CommonAction(NamedTuple):
     subject: list[CommonPhrase]
 
 
-class _Parts:
-    """A match divided by the parts of each text, which are given as a number for each word."""
+class _Groups:
+    """Every numbered group of the first text's words against every group of the second's."""
 
-    def __init__(self, first: Thicket, parts: Sequence[int], second: Thicket, others: Sequence[int]) -> None:
-        self._match = match = whole_match(first, second, across_arcs=False)
-        self._pairs: dict[Pair, WordPairs] = defaultdict(dict)
-        for (word, other), similarity in match.pairs.items():
-            self._pairs[parts[word], others[other]][word, other] = similarity
-        self.weights = {
-            part: sum(
-                best_credits((match.a.keys[pair[0]], match.word_credit(pair)) for pair in pairs).values()
-            )
-            for part, pairs in self._pairs.items()
-        }
+    def __init__(self, first: Thicket, ours: Groups, second: Thicket, theirs: Groups) -> None:
+        self._texts = first, second = comparable(first, second)
+        self._ours = {number: scope(first, words) for number, words in ours.items()}
+        self._theirs = {number: scope(second, words) for number, words in theirs.items()}
+        self.weights: dict[Pair, float] = {}  # Of those that share something.
+        for number, own in self._ours.items():
+            weights = np.add(*overlaps(own, list(self._theirs.values()))).tolist()
+            self.weights |= {(number, n): weight for n, weight in zip(theirs, weights, strict=True) if weight}
 
-    def phrases(self, part: int, other: int) -> list[CommonPhrase]:
-        return surviving_phrases(Match(self._match.a, self._match.b, self._pairs.get((part, other), {})))
+    def phrases(self, number: int, other: int) -> list[CommonPhrase]:
+        if (number, other) not in self.weights:
+            return []
+        return surviving_phrases(*self._texts, subgraphs(self._ours[number], self._theirs[other]))
 
 
 def _best_partners(weights: dict[Pair, float]) -> Iterable[Pair]:
@@ -64,8 +67,8 @@ def _best_partners(weights: dict[Pair, float]) -> Iterable[Pair]:
     return best.items()
 
 
-def _unit_of_words(units: Sequence[Unit]) -> list[int]:
-    return [number for number, unit in enumerate(units) for _ in range(unit.start, unit.end)]
+def _unit_words(units: Sequence[Unit]) -> Groups:
+    return {number: range(unit.start, unit.end) for number, unit in enumerate(units)}
 
 
 def _first_attached(units: Sequence[Unit]) -> dict[int, dict[str, int]]:
@@ -81,37 +84,33 @@ def generalize_relations(first: Thicket, second: Thicket) -> list[CommonRelation
     Nucleus meets nucleus and satellite meets satellite; one of the two must have something in common.
     """
     ours, theirs = first.units, second.units
-    parts = _Parts(first, _unit_of_words(ours), second, _unit_of_words(theirs))
+    groups = _Groups(first, _unit_words(ours), second, _unit_words(theirs))
     on_ours, on_theirs = _first_attached(ours), _first_attached(theirs)
-    candidates = set(parts.weights)
-    for nucleus, other in parts.weights:
+    candidates = set(groups.weights)
+    for nucleus, other in groups.weights:
         shared = on_ours[nucleus].keys() & on_theirs[other].keys()
         candidates.update((on_ours[nucleus][name], on_theirs[other][name]) for name in shared)
     weights = {
-        (u, v): parts.weights.get((u, v), 0.0) + parts.weights.get((ours[u].parent, theirs[v].parent), 0.0)
+        (u, v): groups.weights.get((u, v), 0.0) + groups.weights.get((ours[u].parent, theirs[v].parent), 0.0)
         for u, v in candidates
         if ours[u].relation == theirs[v].relation and ours[u].relation not in _NO_RELATION
     }
     found = (
         CommonRelation(
-            ours[u].relation, u, v, parts.phrases(ours[u].parent, theirs[v].parent), parts.phrases(u, v)
+            ours[u].relation, u, v, groups.phrases(ours[u].parent, theirs[v].parent), groups.phrases(u, v)
         )
         for u, v in _best_partners(weights)
     )
     return [relation for relation in found if relation.nucleus or relation.satellite]
 
 
-def _action_of_words(parse: Parse, actions: dict[int, Action]) -> list[int]:
-    """For each word the nearest action verb at or above it, or -1."""
-    owners = [-1] * len(parse)
-    words = [word for word, head in enumerate(parse.heads) if head < 0]
-    for word in words:
-        if word in actions:
-            owners[word] = word
-        for child in parse.children[word]:
-            owners[child] = owners[word]
-        words += parse.children[word]
-    return owners
+def _action_words(parse: Parse, actions: Mapping[int, Action]) -> Groups:
+    """For each action verb, itself and the words below it that are below no other."""
+    groups = {verb: [verb] for verb in actions}
+    for words in groups.values():
+        for word in words:
+            words += [child for child in parse.children[word] if child not in actions]
+    return groups
 
 
 def _merged(vector: Sequence[int], other: Sequence[int]) -> tuple[int, ...]:
@@ -122,15 +121,14 @@ def _merged(vector: Sequence[int], other: Sequence[int]) -> tuple[int, ...]:
 def generalize_actions(first: Thicket, second: Thicket) -> list[CommonAction]:
     """Each communicative action of the first text with the second's that shares most, heaviest first."""
     ours, theirs = ({a.word: a for a in communicative_actions(text.parse)} for text in (first, second))
-    parts = _Parts(first, _action_of_words(first.parse, ours), second, _action_of_words(second.parse, theirs))
-    weights = {pair: weight for pair, weight in parts.weights.items() if min(pair) >= 0}
+    groups = _Groups(first, _action_words(first.parse, ours), second, _action_words(second.parse, theirs))
     return [
         CommonAction(
             ours[word].verb if ours[word].verb == theirs[other].verb else None,
             _merged(ours[word].vector, theirs[other].vector),
             word,
             other,
-            parts.phrases(word, other),
+            groups.phrases(word, other),
         )
-        for word, other in _best_partners(weights)
+        for word, other in _best_partners(groups.weights)
     ]

@@ -1,37 +1,49 @@
 """Generalization of phrases, sentences, thicket phrases and paragraphs."""
 
-from collections.abc import Container
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from ...graph import Thicket
+from ...graph import Edge, Role, Thicket
+from ..pieces import Words
 from .common import CommonPhrase, put_into_words
-from .content import content
-from .pieces import Match
-from .words import check_index, word_pairs
+from .scopes import Scope, by_sentence, check_index, comparable, overlaps
+from .subgraph import CommonSubgraph, subgraph_within, subgraphs
+from .weighing import pieces_of, unsubsumed
 
 
-def whole_match(first: Thicket, second: Thicket, *, across_arcs: bool = True) -> Match:
-    a, b = content(first, across_arcs), content(second, across_arcs)
-    return Match(a, b, word_pairs(a, b, a.words, b.words))
+def surviving_phrases(first: Thicket, second: Thicket, found: Iterable[CommonSubgraph]) -> list[CommonPhrase]:
+    return [put_into_words(first, second, piece) for piece in unsubsumed(first, found)]
 
 
-def _match_within(first: Thicket, words: Container[int], second: Thicket, others: Container[int]) -> Match:
-    a, b = content(first, False), content(second, False)
-    pairs = word_pairs(a, b, filter(words.__contains__, a.words), filter(others.__contains__, b.words))
-    return Match(a, b, pairs)
+def paragraph_subgraphs(first: Thicket, second: Thicket) -> Iterator[CommonSubgraph]:
+    """The first text against each part of the second, and against each sentence that shares an edge with it.
+
+    One match is one to one, so only the sentences show that a word is in several phrases.
+    """
+    first, second = comparable(first, second)
+    if not len(first) or not len(second):
+        return
+    own, sentences = Scope(first), by_sentence(second)
+    linked = overlaps(own, [sentences])[1].nonzero()[0].tolist()
+    for found in (*subgraphs(own, Scope(second)), *subgraphs(own, sentences, parts=linked)):
+        pairs = {pair[:2] for pair in found.words}
+        yield replace(found, edges=tuple(match for match in found.edges if _reads_true(*match[:2], pairs)))
 
 
-def surviving_phrases(match: Match) -> list[CommonPhrase]:
-    return [put_into_words(match, piece) for piece in match.pieces()]
+def _reads_true(edge: Edge, other: Edge, pairs: set[Words]) -> bool:
+    """A phrase reads in the first text's roles. A rhetorical arc that runs the other way attests none."""
+    return Role.DISCOURSE not in (edge.role, other.role) or (edge.head, other.head) in pairs
 
 
 def generalize_phrases(first: Thicket, head: int, second: Thicket, other: int) -> CommonPhrase | None:
     """What the phrases headed by two words share. None unless the heads share a stem or a meaning."""
     check_index(head, len(first), "word")
     check_index(other, len(second), "word")
-    match = _match_within(first, set(first.parse.subtree(head)), second, set(second.parse.subtree(other)))
-    if (head, other) not in match.pairs:
-        return None
-    return put_into_words(match, next(match.grow(match.edge_pairs(), seeds=[(head, other)])))
+    for words, others in ((first.parse.subtree(head), second.parse.subtree(other)), ([head], [other])):
+        for piece in pieces_of(first, subgraph_within(first, words, second, others)):
+            if (head, other) in piece.words:
+                return put_into_words(first, second, piece)
+    return None
 
 
 def generalize_sentences(first: Thicket, sentence: int, second: Thicket, other: int) -> list[CommonPhrase]:
@@ -39,7 +51,7 @@ def generalize_sentences(first: Thicket, sentence: int, second: Thicket, other: 
     ours, theirs = first.parse.sentences, second.parse.sentences
     check_index(sentence, len(ours), "sentence")
     check_index(other, len(theirs), "sentence")
-    return surviving_phrases(_match_within(first, ours[sentence], second, theirs[other]))
+    return surviving_phrases(first, second, [subgraph_within(first, ours[sentence], second, theirs[other])])
 
 
 def generalize(first: Thicket, second: Thicket) -> list[CommonPhrase]:
@@ -47,7 +59,7 @@ def generalize(first: Thicket, second: Thicket) -> list[CommonPhrase]:
 
     A phrase is dropped if a heavier one holds all its words and edges. A word may be in several phrases.
     """
-    return surviving_phrases(whole_match(first, second))
+    return surviving_phrases(first, second, paragraph_subgraphs(first, second))
 
 
 def generalize_thicket_phrases(first: Thicket, second: Thicket) -> list[CommonPhrase]:

@@ -1,4 +1,6 @@
-"""Users' text, made safe to show."""
+"""Users' text and labels, made fit to show."""
+
+from enum import IntFlag
 
 _UNSHOWABLE = (
     *range(0x80, 0xA0),  # C1 controls, which terminals obey.
@@ -18,6 +20,10 @@ _STAND_INS = (
 def printable(text: str) -> str:
     """`text` at the same length, with a visible stand-in for each control character but tab and newline."""
     return text.translate(_STAND_INS)
+
+
+def label_names(labels: IntFlag) -> list[str]:
+    return [str(label.name).lower() for label in labels]
 
 
 def one_line(text: str) -> str:

@@ -1,13 +1,30 @@
 """Dependency arcs, drawn above the words."""
 
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
+from ..bridges import CROSSINGS
+from ..records import Trace
 from . import svg
 from .palette import LINKED, MUTED, RULE
 from .rows import LABEL_SIZE, Row, Rows, Stop, Track
 
 LEVEL = 13
 CLEARANCE = 12  # From the middle of a word to the foot of its arcs.
+
+
+def matched_dependencies(trace: Trace) -> frozenset[int]:
+    """The dependencies that the matched edges stand for, each by its dependent."""
+    import networkx as nx
+
+    parse, dependents = trace.thicket.parse, set[int]()
+    for edge in trace.edges:
+        if edge.via not in CROSSINGS:
+            words = parse.sentences[parse.sentence_of[edge.head_mention]]
+            tree = nx.Graph([(word, parse.heads[word]) for word in words])
+            path = nx.shortest_path(tree, edge.head_mention, edge.dependent_mention)
+            dependents.update(a if parse.heads[a] == b else b for a, b in pairwise(path))
+    return frozenset(dependents)
 
 
 def lay_dependencies(rows: Rows) -> None:

@@ -1,17 +1,20 @@
 """Every layer of a thicket as plain data."""
 
 import io
+from math import isfinite
 from typing import Any
 
 from ...discourse.actions.verbs import communicative_actions
 from ...discourse.contexts.recombination import contexts
-from ...graph import Mark, Thicket
+from ...graph import Quantity, Thicket
 from ...syntax.clauses import find_clauses
-from .characters import printable
+from .characters import label_names, printable
 
 
-def _names(marks: Mark) -> list[str]:
-    return [str(mark.name).lower() for mark in marks]
+def _bounds(quantity: Quantity) -> dict[str, float | None]:
+    """None for an open end. They are stored with seven digits."""
+    ends = {"low": quantity.low, "high": quantity.high}
+    return {name: float(f"{value:.7g}") if isfinite(value) else None for name, value in ends.items()}
 
 
 def thicket_dict(thicket: Thicket) -> dict[str, Any]:
@@ -29,6 +32,7 @@ def thicket_dict(thicket: Thicket) -> dict[str, Any]:
         "text": thicket.text,
         "answer_type": thicket.answer_type.name.lower(),
         "sentences": [span(words.start, words.stop) for words in parse.sentences],
+        "parts": [span(words.start, words.stop) for words in thicket.parts],
         "words": [
             {
                 "id": word,
@@ -41,9 +45,15 @@ def thicket_dict(thicket: Thicket) -> dict[str, Any]:
                 "xpos": parse.xpos[word],
                 "head": parse.heads[word] if parse.heads[word] >= 0 else None,
                 "deprel": parse.deprels[word],
-                "marks": _names(thicket.marks[word]),
+                "marks": label_names(thicket.marks[word]),
+                "status": label_names(thicket.status[word]),
             }
             for word in range(len(parse))
+        ],
+        "quantities": [
+            {"word": quantity.word, "text": parse.forms[quantity.word], "unit": quantity.unit}
+            | _bounds(quantity)
+            for quantity in thicket.quantities
         ],
         "clauses": [
             span(clause.start, clause.end) | {"head": clause.head, "kind": clause.kind}
@@ -86,7 +96,7 @@ def thicket_dict(thicket: Thicket) -> dict[str, Any]:
 
 
 def thicket_graphml(thicket: Thicket) -> str:
-    """The networkx view, with each word's marks and discourse unit."""
+    """The networkx view, with each word's marks, status labels, quantity, discourse unit and part."""
     import networkx as nx
 
     graph = thicket.to_networkx()
@@ -95,9 +105,13 @@ def thicket_graphml(thicket: Thicket) -> str:
         for word in range(unit.start, unit.end):
             node = graph.nodes[word]
             node.update(form=printable(node["form"]), lemma=printable(node["lemma"]))
-            node.update(
-                marks=" ".join(_names(thicket.marks[word])), unit=number, function=unit.function.name.lower()
-            )
+            node.update(unit=number, function=unit.function.name.lower())
+            for name, labels in (("marks", thicket.marks[word]), ("status", thicket.status[word])):
+                node[name] = " ".join(label_names(labels))
+    for number, words in enumerate(thicket.parts):
+        nx.set_node_attributes(graph, dict.fromkeys(words, number), "part")
+    for quantity in thicket.quantities:
+        graph.nodes[quantity.word].update({end: v for end, v in _bounds(quantity).items() if v is not None})
     # networkx would number edges within each pair of words, and GraphML wants their ids unique.
     for number, (_, _, attributes) in enumerate(graph.edges(data=True)):
         attributes["id"] = f"e{number}"

@@ -4,9 +4,10 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ...graph import Thicket
-from .. import Explanation, Trace
+from ..records import Findings, Trace
 from . import palette, wording
 from .characters import one_line
+from .marking import open_words, stretches
 from .picture import thicket_svg, traced_svg
 
 if TYPE_CHECKING:
@@ -25,12 +26,15 @@ def _templates() -> "Environment":
         lstrip_blocks=True,
     )
     colours = {kind.name.lower(): colour for kind, colour in palette.ARCS.items()}
-    templates.globals.update(palette=palette, colours=colours, wording=wording, one_line=one_line)
+    templates.globals.update(
+        palette=palette, colours=colours, wording=wording, one_line=one_line, stretches=stretches
+    )
     return templates
 
 
 def _figure(trace: Trace, side: str) -> dict[str, object]:
-    sentences = wording.shown_sentences(trace)
+    ends = (word for arc in trace.arcs for word in (arc.source, arc.target))
+    sentences = sorted({trace.thicket.parse.sentence_of[word] for word in (*open_words(trace), *ends)})
     return {
         "side": side,
         "svg": traced_svg(trace, sentences, f"The {side}'s parse thicket, with the common subgraph lit"),
@@ -38,7 +42,7 @@ def _figure(trace: Trace, side: str) -> dict[str, object]:
     }
 
 
-def explanation_html(explanation: Explanation, *, pictures: bool = True) -> str:
+def explanation_html(explanation: Findings, *, pictures: bool = True) -> str:
     """A fragment that carries its own styles. `pictures=False` leaves out the two thickets."""
     sides = list(zip(explanation.traces, ("question", "passage"), strict=True))
     shares = explanation.shares.values()
@@ -56,7 +60,7 @@ def explanation_html(explanation: Explanation, *, pictures: bool = True) -> str:
     )
 
 
-def explanation_page(explanation: Explanation) -> str:
+def explanation_page(explanation: Findings) -> str:
     """A whole HTML document."""
     return _templates().get_template("page.html").render(fragment=explanation_html(explanation))
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from ...graph import ArcKind, Thicket
-from .. import Trace
+from ..records import Trace
 from . import svg
-from .characters import one_line
-from .dependencies import draw_dependencies, lay_dependencies
+from .characters import label_names, one_line
+from .dependencies import draw_dependencies, lay_dependencies, matched_dependencies
 from .lines import CLEARANCE, draw_lines, lay_lines
 from .palette import ALONE_FILL, ARCS, INK, LINKED, LINKED_FILL, MUTED, PAPER, RULE, UNMET, UNMET_FILL
-from .rows import TAG_SIZE, WORD_SIZE, Row, Rows, stack, tag_line
+from .rows import TAG_SIZE, WORD_SIZE, Row, Rows, marks_of, stack, tag_line
 from .tree import discourse_tree
 
 _FILLS = {"linked": LINKED_FILL, "alone": ALONE_FILL, "missing": UNMET_FILL, "disputed": UNMET_FILL}
@@ -31,7 +31,7 @@ def traced_svg(trace: Trace, sentences: Sequence[int], title: str) -> str:
     kinds = {
         arc.kind for arc in (*trace.thicket.arcs, *trace.arcs) if {arc.source, arc.target} <= rows.x.keys()
     }
-    legend = _legend(sorted(kinds), lit=bool(trace.dependencies))
+    legend = _legend(sorted(kinds), lit=bool(trace.edges))
     return svg.document([legend, _sentences(rows, trace), discourse_tree(trace, sentences)], title)
 
 
@@ -53,10 +53,10 @@ def _sentences(rows: Rows, trace: Trace) -> tuple[Element, float, float]:
     for row in rows.rows:
         row.middle = y + stack(row.above) + 20
         y = row.middle + CLEARANCE + stack(row.below) + 14
-    drawing = Element("g")
+    drawing, lit = Element("g"), matched_dependencies(trace)
     margin = draw_lines(drawing, rows, lines, faint=bool(trace.phrase_of or trace.missing))
     for row in rows.rows:
-        draw_dependencies(drawing, row, trace.dependencies)
+        draw_dependencies(drawing, row, lit)
         _draw_words(drawing, rows, row, trace)
     drawing.set("transform", f"translate({margin:.0f} 0)")
     right = max([rows.width, *(track.right + 6 for row in rows.rows for track in row.above + row.below)])
@@ -70,7 +70,8 @@ def _draw_words(drawing: Element, rows: Rows, row: Row, trace: Trace) -> None:
     for word in row.words:
         x, width, state = rows.x[word], rows.word_width(word), trace.state(word)
         group = svg.add(drawing, "g", class_=f"word {state}".strip())
-        svg.add(group, "title", one_line(f"{parse.forms[word]}: {parse.lemmas[word]}, {parse.xpos[word]}"))
+        facts = parse.lemmas[word], parse.xpos[word], *label_names(trace.thicket.status[word])
+        svg.add(group, "title", one_line(f"{parse.forms[word]}: {', '.join(facts)}"))
         if state in _FILLS:
             svg.add(
                 group, "rect", x=x - width / 2, y=y - 11, width=width, height=22, rx=5, fill=_FILLS[state]
@@ -78,7 +79,7 @@ def _draw_words(drawing: Element, rows: Rows, row: Row, trace: Trace) -> None:
         if state == "disputed":
             group[-1].set("stroke", UNMET)
         svg.label(group, rows.form(word), (x, y), WORD_SIZE, INK)
-        marked = bool(trace.thicket.marks[word])
+        marked = bool(marks_of(trace.thicket, word))
         tint, weight = (INK, "bold") if marked else (MUTED, None)
         svg.label(group, tag_line(trace.thicket, word), (x, y + 17), TAG_SIZE, tint, font_weight=weight)
         if word in trace.linked:

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...graph import Mark, Thicket
+from ...graph import Mark, Status, Thicket
+from .characters import label_names
 from .svg import shortened, text_width
 
 WORD_SIZE, TAG_SIZE, LABEL_SIZE = 14, 8, 9.5
 ROW_WIDTH = 960
 LONGEST_WORD = 32  # A longer one is shortened; its tooltip has it whole.
+# Only these are few enough to stand under a word. Its tooltip has all its labels.
+_TELLING = Status.DENIED | Status.PICKED | Status.PASSED_OVER | Status.ABOVE | Status.BELOW
 
 
 @dataclass
@@ -53,10 +56,15 @@ def stack(tracks: Sequence[Track]) -> float:
     return max(skyline)
 
 
+def marks_of(thicket: Thicket, word: int) -> list[str]:
+    marks = thicket.marks[word]
+    status = thicket.status[word] & (_TELLING & ~Status.DENIED if Mark.NEGATED in marks else _TELLING)
+    return [name.upper().replace("_", " ") for name in (*label_names(marks), *label_names(status))]
+
+
 def tag_line(thicket: Thicket, word: int) -> str:
     """What stands under a word: its marks if it has any, or else its part of speech."""
-    marks = [str(mark.name) for mark in Mark if mark in thicket.marks[word]]
-    tag = thicket.parse.upos[word]
+    marks, tag = marks_of(thicket, word), thicket.parse.upos[word]
     return " · ".join(marks) if marks else "" if tag == "PUNCT" else tag
 
 

@@ -1,94 +1,100 @@
-"""An explanation as coloured terminal text. Users' text is appended as text, and never read as markup."""
+"""An explanation in a few coloured lines. Users' text is appended as text, and never read as markup."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from rich.text import Text
 
-from .. import Explanation, Trace
+from ...scoring.features import TEXT_VECTOR
+from ..records import Findings, Phrase
 from . import wording
-from .characters import one_line
+from .wording import clipped
 
-_STYLES = {
-    "linked": "bold green",
-    "alone": "yellow",
-    "missing": "red",
-    "disputed": "bold red underline",
-    "omitted": "dim",
-    "": "",
-}
-_BAR = 24
+# What a few lines have room for. The rest is counted; the page and the JSON have it all.
+_PHRASES, _CONFLICTS, _LISTED = 3, 3, 5
+_SPAN, _QUOTATION, _ENTRY = 600, 70, 40  # Characters.
 
 
-def explanation_text(explanation: Explanation) -> Text:
+def explanation_text(explanation: Findings) -> Text:
     """Everything that the colours say is also said in words, so `.plain` loses nothing."""
-    question, passage = explanation.traces
-    sections = {
-        "Question": [_marked(question)],
-        "Passage": [_marked(passage)],
-        "Common phrases": list(_phrases(explanation)) or [Text("none", "dim")],
-        "Across sentences": list(_bridges(explanation)),
-        "Not met": list(_unmet(explanation)),
-        "Shares of the score": list(_shares(explanation)),
-    }
-    lines = [Text(f"Score {explanation.score:.3f}", "bold")]
-    for title, body in sections.items():
-        if body:
-            lines += [Text(), Text(title, "bold"), *(Text("  ") + line for line in body)]
-    return Text("\n").join([*lines, Text(), Text(wording.search_note(explanation), "dim")])
+    lines = list(_lines(explanation))
+    width = max(len(label) for label, _ in lines) + 2
+    return Text("\n").join(Text.assemble((label.ljust(width), "bold"), line) for label, line in lines)
 
 
-def _marked(trace: Trace) -> Text:
-    text = Text()
-    for piece in wording.pieces(trace):
-        # Indented, so that no line of a passage can pass for a line of the explanation.
-        text.append(piece.text.replace("\n", "\n  "), _STYLES[piece.state])
-        if piece.referent:
-            text.append(f" [→ {piece.referent}]", "blue")
-    return text
+def _lines(explanation: Findings) -> Iterator[tuple[str, Text]]:
+    yield "Best span", Text(clipped(explanation.span.text, _SPAN) or "none: the passage has no words")
+    if note := wording.part_note(explanation):
+        yield "", Text(note, "dim")
+    linked = list(islice(_telling(explanation), _PHRASES))
+    for phrase in linked:
+        yield "Matches", _phrase(explanation, phrase)
+    if rest := list(_further(explanation.phrases, linked)):
+        yield "Also" if linked else "Matches", _listed(rest, "yellow")
+    elif not linked:
+        yield "Matches", Text("no content word", "dim")
+    conflicts = [constraint for constraint in explanation.unmet if constraint.reason != "missing"]
+    for constraint in conflicts[:_CONFLICTS]:
+        ours, note = clipped(wording.quoted(constraint.question), _QUOTATION), constraint.note
+        line = Text.assemble((f"“{ours}”", "bold red"), f", but {clipped(note, 2 * _QUOTATION)}")
+        yield constraint.reason.capitalize(), line + _aside(wording.signed(constraint.share))
+    if len(conflicts) > _CONFLICTS:
+        yield "", Text(f"and {wording.counted(len(conflicts) - _CONFLICTS, 'smaller conflict')}", "dim")
+    for kind, label in wording.LACKS.items():
+        if lacking := wording.lacking(explanation, kind):
+            yield label, _listed(lacking, "red")
+    if explanation.shares.get(TEXT_VECTOR) and (sentences := explanation.vector_sentences):
+        heaviest = ", ".join(f"“{clipped(s.text, _ENTRY)}” ({s.weight:.0%})" for s in sentences)
+        yield "Vector", Text(f"rests most on {heaviest}")
+    shares = [
+        f"{name} {share:+.3f}" for name, share, _ in wording.ranked_shares(explanation) if round(share, 3)
+    ]
+    yield "Score", Text.assemble((f"{explanation.score:.3f}", "bold"), _aside(*shares))
+    if not explanation.exact:
+        yield "", Text(wording.search_note(explanation), "dim")
 
 
-def _phrases(explanation: Explanation) -> Iterator[Text]:
-    for number, phrase in enumerate((phrase for phrase in explanation.phrases if phrase.links), 1):
-        yield Text.assemble(
-            f"{number}. ",
-            (one_line(phrase.text), _STYLES["linked"]),
-            (f" ({wording.RELATIONS[phrase.relation]})", "dim"),
-        )
-        yield Text.assemble(("   question: ", "dim"), wording.quoted(phrase.question))
-        yield Text.assemble(("   passage:  ", "dim"), wording.quoted(phrase.passage))
-        if unlike := [wording.paired(pair) for pair in phrase.pairs if pair.relation != "same"]:
-            yield Text.assemble(("   words:    ", "dim"), ", ".join(unlike))
-    if alone := [wording.paired(phrase.pairs[0]) for phrase in explanation.phrases if not phrase.links]:
-        yield Text("single words: ") + Text(", ").join(Text(pair, _STYLES["alone"]) for pair in alone)
+def _aside(*remarks: str) -> Text:
+    return Text(f" ({', '.join(filter(None, remarks))})" if any(remarks) else "", "dim")
 
 
-def _bridges(explanation: Explanation) -> Iterator[Text]:
-    for bridge in explanation.bridges:
-        ends = f"{one_line(bridge.source.text)} → {one_line(bridge.target.text)}"
-        where = f" ({wording.arc_name(bridge)}, in the {bridge.side}) carries "
-        yield Text.assemble((ends, "blue"), (where, "dim"), wording.carried(bridge))
+def _telling(explanation: Findings) -> Iterator[Phrase]:
+    """The linked phrases, but for two words that only a rhetorical arc joins, and those that add no word."""
+    told: set[str] = set()
+    for phrase in explanation.phrases:
+        loose = len(phrase.links) == 1 and any(arc.label for arc in wording.crossings(explanation, phrase))
+        if phrase.links and not loose and not told >= _words(phrase):
+            told |= _words(phrase)
+            yield phrase
 
 
-def _unmet(explanation: Explanation) -> Iterator[Text]:
-    missing = []
-    for constraint in explanation.unmet:
-        asked = Text(wording.quoted(constraint.question), _STYLES["missing"])
-        if constraint.reason == "missing":
-            missing.append(asked)
-        else:
-            yield Text.assemble(f"{constraint.reason}: ", asked, (f" ({one_line(constraint.note)})", "dim"))
-    if missing:
-        yield Text("missing: ") + Text("; ").join(missing)
+def _words(phrase: Phrase) -> set[str]:
+    return {pair.question.text.lower() for pair in phrase.pairs}
 
 
-def _shares(explanation: Explanation) -> Iterator[Text]:
-    shares = wording.ranked_shares(explanation)
-    width = max((len(name) for name, _, _ in shares), default=0)
-    largest = max((abs(share) for _, share, _ in shares), default=0) or 1
-    for name, share, note in shares:
-        bar = ("█" if share > 0 else "░") * round(_BAR * abs(share) / largest)
-        yield Text.assemble(
-            f"{name:<{width}}  {share:+.3f}", (bar and f"  {bar}", "cyan" if share > 0 else "red")
-        )
-        if note:
-            yield Text(f"  ({note})", "dim")
+def _phrase(explanation: Findings, phrase: Phrase) -> Text:
+    ours, theirs = clipped(phrase.text, _QUOTATION), clipped(wording.quoted(phrase.passage), _QUOTATION)
+    line = Text(f"“{ours}”", "bold green")
+    if ours.lower() != theirs.lower():
+        line = Text.assemble(line, " with ", (f"“{theirs}”", "green"))
+    arcs = dict.fromkeys(
+        "across sentences"
+        if bridge.label
+        else clipped(f"{bridge.source.text} → {bridge.target.text}", _ENTRY)
+        for bridge in wording.crossings(explanation, phrase)
+    )
+    return Text.assemble(line, _aside(*arcs, wording.signed(phrase.share)))
+
+
+def _further(phrases: Sequence[Phrase], shown: Sequence[Phrase]) -> Iterator[str]:
+    """The words of the other phrases, each once, by what they earned."""
+    told = set().union(*map(_words, shown))
+    for pair in sorted((pair for phrase in phrases for pair in phrase.pairs), key=lambda pair: -pair.share):
+        if pair.question.text.lower() not in told:
+            told.add(pair.question.text.lower())
+            yield pair.question.text + (f" ≈ {pair.passage.text}" if pair.relation != "same" else "")
+
+
+def _listed(entries: Sequence[str], style: str) -> Text:
+    line = Text("; ").join(Text(clipped(entry, _ENTRY), style) for entry in entries[:_LISTED])
+    return line + _aside(f"and {len(entries) - _LISTED:,} more" if len(entries) > _LISTED else "")

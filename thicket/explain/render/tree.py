@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from ...graph import ArcKind, Function, Parse, Unit
-from .. import Trace
+from ..records import Trace
 from . import svg
 from .characters import one_line
 from .palette import ALONE, ARCS, LINKED, MUTED, PAPER, UNMET

@@ -1,16 +1,14 @@
 """What the page and the terminal both say about an explanation."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from ...scoring.catalogue import BASELINE, PARAGRAPH_VECTOR
-from .. import Bridge, Explanation, Pair, Span, Trace
-from .characters import one_line, printable
+from ...scoring.features import BASELINE, TEXT_VECTOR
+from .. import spans
+from ..records import Bridge, Findings, Pair, Phrase
+from .characters import one_line
 
-WHOLE_TEXT = 400  # Words. Of a longer text, only the sentences with a match are shown.
 NOTES = {
-    PARAGRAPH_VECTOR: "the encoder's likeness of the whole texts, which no phrase explains",
+    TEXT_VECTOR: "the likeness of the two texts as wholes, which no phrase explains",
     BASELINE: "what any passage starts from",
 }
 RELATIONS = {
@@ -21,61 +19,28 @@ RELATIONS = {
     "intersects": "the two intersect",
     "none": "the two differ",
 }
-
-
-class Piece(NamedTuple):
-    """A stretch of a text: a word's state as in `Trace.state`, "" for the rest, or "omitted" for a note."""
-
-    text: str
-    state: str = ""
-    phrase: int = 0
-    referent: str = ""
-    numbered: bool = False  # The last word of a run from one phrase carries its number.
-
-
-def shown_sentences(trace: Trace) -> Sequence[int]:
-    parse = trace.thicket.parse
-    if len(parse) <= WHOLE_TEXT:
-        return range(len(parse.sentences))
-    ends = (word for arc in trace.arcs for word in (arc.source, arc.target))
-    return sorted({parse.sentence_of[word] for word in (*trace.phrase_of, *ends)}) or [0]
-
-
-def pieces(trace: Trace) -> Iterator[Piece]:
-    parse, shown = trace.thicket.parse, set(shown_sentences(trace))
-    for kept, numbers in groupby(range(len(parse.sentences)), shown.__contains__):
-        sentences = [parse.sentences[number] for number in numbers]
-        if kept:
-            yield from _marked(trace, range(sentences[0].start, sentences[-1].stop))
-        else:
-            yield Piece(f" [{counted(len(sentences), 'sentence')} with no match] ", "omitted")
-
-
-def _marked(trace: Trace, words: range) -> Iterator[Piece]:
-    parse, lit = trace.thicket.parse, [word for word in words if trace.state(word)]
-    position = parse.starts[words.start]
-    for word, following in zip(lit, [*lit[1:], -1], strict=False):
-        yield Piece(printable(parse.text[position : parse.starts[word]]))
-        number, referent = trace.phrase_of.get(word, 0), trace.referents.get(word, word)
-        name = one_line(parse.forms[referent]) if parse.lemmas[referent] != parse.lemmas[word] else ""
-        runs_on = following == word + 1 and trace.phrase_of.get(following) == number
-        yield Piece(
-            printable(parse.forms[word]),
-            trace.state(word),
-            number,
-            name,
-            word in trace.linked and not runs_on,
-        )
-        position = parse.ends[word]
-    yield Piece(printable(parse.text[position : parse.ends[words.stop - 1]]))
+LACKS = {"absent": "Missing", "elsewhere": "In other parts"}
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def quoted(spans: Iterable[Span]) -> str:
-    return " … ".join(one_line(span.text) for span in sorted(spans, key=lambda span: span.start))
+def clipped(text: str, characters: int) -> str:
+    """On one line. If that is too long, its first words and "…"."""
+    text = one_line(text)
+    if len(text) <= characters:
+        return text
+    return (text[:characters].rpartition(" ")[0] or text[:characters]).rstrip(" …") + " …"
+
+
+def quoted(quotations: Iterable[spans.Span]) -> str:
+    return one_line(spans.quoted(quotations))
+
+
+def signed(share: float) -> str:
+    """Nothing for what has no share at all, as under another method."""
+    return f"{share:+.3f}" if share else ""
 
 
 def paired(pair: Pair) -> str:
@@ -88,18 +53,33 @@ def arc_name(bridge: Bridge) -> str:
     return f"{name}: {bridge.label}" if bridge.label else name
 
 
-def carried(bridge: Bridge) -> str:
-    """The links that crossed, in the question's words."""
-    return ", ".join(dict.fromkeys(quoted(link.question) for link in bridge.carries))
+def crossings(explanation: Findings, phrase: Phrase) -> list[Bridge]:
+    return [bridge for bridge in explanation.bridges if any(link in phrase.links for link in bridge.carries)]
 
 
-def ranked_shares(explanation: Explanation) -> list[tuple[str, float, str]]:
+def lacking(explanation: Findings, kind: str) -> list[str]:
+    return [quoted(constraint.question) for constraint in explanation.unmet if constraint.kind == kind]
+
+
+def ranked_shares(explanation: Findings) -> list[tuple[str, float, str]]:
     """Each part's name, share and note, largest share first."""
     shares = sorted(explanation.shares.items(), key=lambda item: -item[1])
     return [(one_line(name), share, NOTES.get(name, "")) for name, share in shares]
 
 
-def search_note(explanation: Explanation) -> str:
+def part_note(explanation: Findings) -> str:
+    """Nothing for a passage of one part."""
+    trace = explanation.traces[1]
+    parts, numbers = trace.thicket.parts, trace.thicket.parse.sentence_of
+    if len(parts) < 2:
+        return ""
+    return (
+        f"A long passage scores as its best part: here part {parts.index(trace.part) + 1} of {len(parts)}, "
+        f"sentences {numbers[trace.part[0]] + 1:,} to {numbers[trace.part[-1]] + 1:,} of {numbers[-1] + 1:,}."
+    )
+
+
+def search_note(explanation: Findings) -> str:
     if explanation.exact:
         return "The search was exact: no common subgraph weighs more."
     return "The search was bounded: a heavier common subgraph may exist."

@@ -1,0 +1,51 @@
+"""Tune and export the encoder: `python -m thicket_eval.training.encoder DATA CACHE`."""
+
+import argparse
+import random
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from thicket.cli.console import tell
+from thicket.meaning.encoder_files import COMPACT_GRAPH
+from thicket.settings import MODELS
+
+from ...benchmarks.suites.contrast import read_items
+from .examples import epochs
+from .export import export
+from .network import WordTower
+from .tuning import paired_right, tune
+
+_SAMPLE = 800  # Texts that set the int8 ranges and the mean vector.
+
+
+def main() -> None:
+    command = argparse.ArgumentParser(description=__doc__)
+    command.add_argument("data", type=Path, help="folder that holds ranking/ and contrast/")
+    command.add_argument("cache", type=Path, help="folder for the checkpoint; a second run resumes from it")
+    command.add_argument("--epochs", type=int, default=5)
+    command.add_argument("--threads", type=int, default=1)
+    command.add_argument("--output", type=Path, default=MODELS, help=f"folder for {COMPACT_GRAPH}")
+    options = command.parse_args()
+    torch.set_num_threads(options.threads)
+
+    def report(tower: WordTower) -> None:
+        for name in ("helpdesk", "nevir"):
+            items = read_items(options.data / "contrast" / name / "dev.jsonl")
+            right, kinds = np.array(paired_right(tower, items)), np.array([item.kind for item in items])
+            by_kind = ", ".join(f"{kind} {right[kinds == kind].mean():.0%}" for kind in dict.fromkeys(kinds))
+            tell(f"{name} dev, by the word tower alone: {right.mean():.1%} ({by_kind})")
+
+    for folder in (options.cache, options.output):
+        folder.mkdir(parents=True, exist_ok=True)
+    batches = epochs(options.data, options.epochs)
+    tower = tune(batches, options.cache / "word_tower.pt", report)
+    # By length, so that the short written items do not crowd out ordinary text.
+    texts = [text for batch in batches[0] for side in batch for text in side]
+    sample = random.Random(0).choices(texts, [len(text.pieces) ** 2 for text in texts], k=_SAMPLE)
+    export(tower, sample, options.output / COMPACT_GRAPH)
+
+
+if __name__ == "__main__":
+    main()

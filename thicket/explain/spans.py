@@ -1,0 +1,77 @@
+"""Quotations. Offsets count characters and slice the user's own strings."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+
+from ..graph import Mark, Parse, Status, Thicket
+from ..syntax.roles import is_content
+
+_MOST_TOKENS = 6  # A word is completed by so many on each side, since a text may have no spaces at all.
+_DENIED, _NEGATED = int(Status.DENIED), int(Mark.NEGATED)
+_NEGATORS = frozenset("no not n't never neither nor without".split())
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, parse: Parse, *words: int) -> Span:
+        """From the first of these words to the last, in whole words: "can't", never "n't"."""
+        first, last = min(words), max(words)
+        for _ in range(_MOST_TOKENS):
+            before, after = _continues(parse, first), _continues(parse, last + 1)
+            if not (before or after):
+                break
+            first, last = first - before, last + after
+        return cls(parse.quote(first, last + 1), parse.starts[first], parse.ends[last])
+
+    @classmethod
+    def covering(cls, parse: Parse, words: Iterable[int]) -> tuple[Span, ...]:
+        """A span for each run of these words within a sentence, with the function words inside the run."""
+        runs: list[list[int]] = []
+        for word in sorted(set(words)):
+            joins = runs and parse.sentence_of[runs[-1][-1]] == parse.sentence_of[word]
+            if joins and not any(is_content(parse, between) for between in range(runs[-1][-1] + 1, word)):
+                runs[-1].append(word)
+            else:
+                runs.append([word])
+        spans: list[Span] = []
+        for span in (cls.of(parse, *run) for run in runs):
+            start = spans.pop().start if spans and span.start < spans[-1].end else span.start
+            spans.append(cls(parse.text[start : span.end], start, span.end))
+        return tuple(spans)
+
+
+def _continues(parse: Parse, word: int) -> bool:
+    """Whether this token and the one before it are one written word."""
+    return (
+        0 < word < len(parse.starts)
+        and parse.starts[word] <= parse.ends[word - 1]
+        and "/" not in parse.text[parse.starts[word] - 1 : parse.starts[word] + 1]
+        and all(parse.upos[token] != "PUNCT" or parse.xpos[token] == "HYPH" for token in (word - 1, word))
+    )
+
+
+def with_dependents(text: Thicket, words: Iterable[int], relations: Container[str]) -> set[int]:
+    """The words with their dependents of these relations, and with what negates them."""
+    parse, rows, heads = text.parse, text.tables.words, set(words)
+    for word in list(heads):
+        # "Lost my key" and "don't have a key" deny it from above.
+        if int(rows["status"][word]) & _DENIED and not int(rows["marks"][word]) & _NEGATED:
+            heads.add(parse.heads[word] if parse.heads[word] >= 0 else word)
+    return heads | {
+        child
+        for word in heads
+        for child in parse.children[word]
+        if parse.deprels[child] in relations or parse.lemmas[child] in _NEGATORS
+    }
+
+
+def quoted(spans: Iterable[Span]) -> str:
+    """On one line, with "…" for what lies between."""
+    return " … ".join(" ".join(span.text.split()) for span in sorted(spans, key=lambda span: span.start))
