@@ -25,6 +25,7 @@ class _Job:
     steps: Steps[Any]
     left: int
     large: bool
+    arrived: float = field(default_factory=time.monotonic)
     future: Future[Any] = field(default_factory=Future)
     stopped: bool = False
     seconds: float = 0.0
@@ -35,12 +36,16 @@ class _Job:
 
 
 class Queue:
-    """Holds `size` jobs. Those of over `small` characters may take half of the places."""
+    """Holds `size` jobs. Those of over `small` characters may take half of the places.
 
-    def __init__(self, name: str, size: int, small: int, metrics: Metrics) -> None:
+    Each second of waiting counts as `ageing` characters less, so that smaller jobs cannot starve one.
+    """
+
+    def __init__(self, name: str, size: int, small: int, metrics: Metrics, ageing: int = 0) -> None:
         self.name = name
         self._size = size
         self._small = small
+        self._ageing = ageing
         self._executor = ThreadPoolExecutor(_THREADS, name)
         self._waiting: list[_Job] = []
         self._running: list[_Job] = []
@@ -92,10 +97,12 @@ class Queue:
                     self._step(job)  # It ends at its first check.
 
     def _dispatch(self) -> None:
-        while self._waiting and len(self._running) < _THREADS and not self._closed:
-            job = min(self._waiting, key=lambda job: job.left)  # Of equals, the one that came first.
-            if job.left > self._small and any(other.left > self._small for other in self._running):
+        while len(self._running) < _THREADS and not self._closed:
+            large_runs = any(job.left > self._small for job in self._running)
+            allowed = [job for job in self._waiting if job.left <= self._small or not large_runs]
+            if not allowed:
                 return
+            job = min(allowed, key=lambda job: job.left + self._ageing * job.arrived)
             self._waiting.remove(job)
             self._running.append(job)
             self._executor.submit(self._step, job)

@@ -21,6 +21,7 @@ T = TypeVar("T")
 # Characters of passages in one step, after which a smaller job goes first. Matching is far the cheaper.
 _ANALYSIS_STEP, _SCORING_STEP = 4_000, 64_000
 _SMALL_STEPS = 8
+_SCORING_AGEING = 2_000_000  # Characters a second: under load, ordinary searches keep nearly their order.
 _CHARACTERS_A_TEXT = 32  # What even an empty text costs.
 _QUESTION_CHARACTERS = 1_000  # Matching grows with the question: so many count the passages once more.
 _TEXTS_AT_ONCE = 1_000
@@ -43,7 +44,7 @@ class Scorer:
         self.reranker = reranker
         self._metrics = metrics
         self._analysis = Queue("analysis", queue, _SMALL_STEPS * _ANALYSIS_STEP, metrics)
-        self._scoring = Queue("scoring", queue, _SMALL_STEPS * _SCORING_STEP, metrics)
+        self._scoring = Queue("scoring", queue, _SMALL_STEPS * _SCORING_STEP, metrics, _SCORING_AGEING)
         self._loading: Future[None] | None = None
 
     def unready(self) -> str | None:

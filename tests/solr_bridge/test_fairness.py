@@ -9,6 +9,8 @@ from contextlib import ExitStack, closing
 import pytest
 import requests
 
+from solr_bridge.metrics import Metrics
+from solr_bridge.queues import Queue
 from solr_bridge.web import admission
 from thicket import Reranker, limits
 from thicket.analysis.pipeline import Pipeline
@@ -73,6 +75,24 @@ def test_a_middling_request_goes_before_a_large_one_that_came_first(analysed):
         with closing(send(address, middling := many(120, "b"))) as second:
             assert second.getresponse().status == 200
         assert set(middling) <= set(analysed) and len(analysed) < 2500
+
+
+@pytest.mark.parametrize(("ageing", "order"), [(0, [10, 900]), (10**12, [900, 10])])
+def test_a_job_that_has_waited_long_enough_goes_before_a_smaller_one(ageing, order):
+    def job(work, *arguments):
+        yield from ()
+        work(*arguments)
+
+    gates, done = [threading.Event(), threading.Event()], []
+    with closing(Queue("scoring", 8, 1000, Metrics(), ageing)) as queue:
+        for gate in gates:
+            queue.submit(job(gate.wait, 60))
+        futures = [queue.submit(job(done.append, size), size) for size in (900, 10)]
+        gates[0].set()
+        for future in futures:
+            future.result(60)
+        gates[1].set()
+    assert done == order
 
 
 def test_work_ends_when_the_time_is_up(analysed):
