@@ -109,6 +109,8 @@ class SolrServer:
             self.ask("admin/cores", action="CREATE", name=name)
         fields = [{"name": field, "type": "text_en", "stored": True} for field in ("title", "text")]
         self.ask(f"{name}/schema", {"add-field": fields + (schema or [])})
+        if nodes:  # Else another node may still be reloading, and its replica can lose documents.
+            self.ask("admin/collections", action="RELOAD", name=name)
         self.add(name, documents)
         return name
 
