@@ -2,6 +2,7 @@
 
 import os
 import time
+from base64 import b64encode
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -10,7 +11,6 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 import requests
-from requests.auth import HTTPBasicAuth
 from requests.utils import get_auth_from_url, urldefragauth
 from urllib3 import Timeout
 
@@ -18,6 +18,7 @@ from thicket.errors import InputError
 
 from .errors import PartialResults, SolrError
 from .timeouts import WholeReplyAdapter
+from .trace import TRACE_HEADERS
 
 Parameters = list[tuple[str, str]]
 Headers = Mapping[str, str]
@@ -81,7 +82,8 @@ class Solr:
         user, _, password = os.environ.get("THICKET_SOLR_AUTH", "").partition(":")
         if parts.username:
             user, password = get_auth_from_url(url)
-        self._auth = HTTPBasicAuth(user.encode(), password.encode()) if user else None
+        token = b64encode(f"{user}:{password}".encode()).decode()
+        self.own_headers = {"authorization": f"Basic {token}"} if user else {}
         self._timeout = timeout
         self._connect_timeout = connect_timeout
         self._session = requests.Session()
@@ -168,11 +170,12 @@ class Solr:
 
     @property
     def has_account(self) -> bool:
-        return self._auth is not None
+        return bool(self.own_headers)
 
-    def own_or(self, headers: Headers) -> Headers | None:
+    def own_or(self, headers: Headers) -> Headers:
         """For what we read for ourselves: our account if there is one, or else the client's."""
-        return None if self.has_account else headers
+        tracing = {name: value for name, value in headers.items() if name in TRACE_HEADERS}
+        return tracing | self.own_headers if self.has_account else headers
 
     def read(self, response: requests.Response) -> Any:
         """The JSON of a good reply; a `SolrError` with Solr's own words for any other."""
@@ -220,8 +223,7 @@ class Solr:
             return self._session.request(
                 method,
                 url,
-                headers={**(headers or {}), **(own or {})},
-                auth=self._auth if headers is None else None,
+                headers={**(self.own_headers if headers is None else headers), **(own or {})},
                 timeout=timeout,
                 allow_redirects=False,
                 **options,

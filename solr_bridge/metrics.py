@@ -1,9 +1,14 @@
 """Prometheus metrics. With several workers, each reply covers them all."""
 
 import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
+
+from .trace import Trace, current_trace
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 
@@ -26,7 +31,7 @@ class Metrics:
         self.analyses = Counter(
             "thicket_analyses", "Candidates, by where their analysis was.", ["state"], registry=registry
         )
-        self.seconds = Histogram(
+        self._seconds = Histogram(
             "thicket_stage_seconds", "Time in each stage.", ["stage"], buckets=_SECONDS, registry=registry
         )
         self.queued = Gauge(
@@ -36,6 +41,18 @@ class Metrics:
             multiprocess_mode="livesum",
             registry=registry,
         )
+
+    def spent(self, stage: str, seconds: float, trace: Trace) -> None:
+        self._seconds.labels(stage).observe(seconds)
+        trace.seconds[stage] += seconds
+
+    @contextmanager
+    def timing(self, stage: str) -> Iterator[None]:
+        started = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.spent(stage, time.perf_counter() - started, current_trace())
 
     def text(self) -> bytes:
         if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:

@@ -13,6 +13,7 @@ from thicket.interruption import interruptible
 
 from .errors import Unranked
 from .metrics import Metrics
+from .trace import Trace, current_trace
 
 T = TypeVar("T")
 Steps = Generator[int, None, T]  # After each step, it yields the characters that are left.
@@ -27,6 +28,7 @@ class _Job:
     large: bool
     arrived: float = field(default_factory=time.monotonic)
     future: Future[Any] = field(default_factory=Future)
+    trace: Trace = field(default_factory=current_trace)
     stopped: bool = False
     seconds: float = 0.0
 
@@ -52,7 +54,7 @@ class Queue:
         self._closed = False
         self._lock = threading.RLock()
         self._depth = metrics.queued.labels(name)
-        self._seconds = metrics.seconds.labels(name)
+        self._metrics = metrics
 
     @property
     def full(self) -> bool:
@@ -129,7 +131,7 @@ class Queue:
 
     def _finish(self, job: _Job, ending: Exception) -> None:
         self._depth.dec()
-        self._seconds.observe(job.seconds)
+        self._metrics.spent(self.name, job.seconds, job.trace)
         job.steps.close()
         if isinstance(ending, StopIteration):
             job.future.set_result(ending.value)

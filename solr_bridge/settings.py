@@ -16,6 +16,7 @@ class Settings:
     allowed_plugins: tuple[str, ...] = ()  # Query parsers and document transformers.
     unique_key: str | None = None
     companion: str | None = None
+    raw_q: bool = False
     depth: int = 100
     deadline: float = 2.0
     patience: float = 120.0
@@ -24,4 +25,6 @@ class Settings:
     queue: int = 32
     max_body: int = 16_000_000
     playground: bool = True
+    request_log: bool = True
+    log_questions: bool = False
     model: dict[str, Any] = field(default_factory=dict)  # The keywords of `Reranker`.

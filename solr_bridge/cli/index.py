@@ -9,6 +9,7 @@ from thicket.cli.console import progress, tell
 from thicket.limits import PASSAGE_CHARACTERS
 
 from . import options
+from .config import Config
 
 if TYPE_CHECKING:
     from ..indexing.indexer import Tally
@@ -18,6 +19,7 @@ def index(
     solr: Annotated[str, options.URL],
     collection: Annotated[str, options.option("collection", "NAME", "The collection or core.")],
     field: Annotated[list[str], options.FIELDS],
+    config: Config = None,
     companion: options.Companion = None,
     solr_timeout: options.Timeout = 300,
     analysis_field: options.Analysis = None,

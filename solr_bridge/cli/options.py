@@ -8,7 +8,7 @@ import typer
 from thicket.errors import InputError
 
 
-def option(name: str, metavar: str, summary: str, panel: str = "Solr", **more: Any) -> Any:
+def option(name: str, metavar: str | None, summary: str, panel: str = "Solr", **more: Any) -> Any:
     variable = "THICKET_SOLR_" + (
         "URL" if name == "solr" else name.removeprefix("solr-").upper().replace("-", "_")
     )

@@ -1,7 +1,9 @@
 """`thicket-solr serve`: the proxy in front of Solr, and the re-rank routes."""
 
 import re
-from typing import Annotated
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Annotated, Any
 
 import typer
 
@@ -12,10 +14,12 @@ from thicket.errors import InputError
 
 from ..settings import MAX_DEPTH, Settings
 from . import options
+from .config import Config
 from .options import names, option
 
 _HANDLER = re.compile(r"\w[\w-]*(?:[./]\w[\w-]*)*", re.ASCII)
 _SERVER = "Server"
+_MODEL_OPTIONS = ("store", "parser", "encoder", "method", "weights", "blend", "device")
 
 Collections = Annotated[
     list[str] | None, option("collection", "NAME", "Serve only this collection. Repeat it for several.")
@@ -54,18 +58,15 @@ Patience = Annotated[
 ]
 Queue = Annotated[int, option("queue", "N", "Jobs that each queue of a worker holds.", _SERVER, min=1)]
 Body = Annotated[int, option("max-body", "BYTES", "The largest request body.", _SERVER, min=1)]
-NoPlayground = Annotated[
-    bool,
-    typer.Option(
-        "--no-playground",
-        envvar="THICKET_SOLR_NO_PLAYGROUND",
-        help="Serve no page at /.",
-        rich_help_panel=_SERVER,
-    ),
-]
+RawQ = Annotated[bool, option("raw-q", None, "Read q as a question in plain text, as thicket.q is read.")]
+NoPlayground = Annotated[bool, option("no-playground", None, "Serve no page at /.", _SERVER)]
+NoLog = Annotated[bool, option("no-request-log", None, "Print no line for each request.", _SERVER)]
+LogQuestions = Annotated[bool, option("log-questions", None, "Put the question in that line.", _SERVER)]
 
 
 def serve(
+    context: typer.Context,
+    config: Config = None,
     solr: Annotated[str | None, options.URL] = None,
     field: Annotated[list[str] | None, options.FIELDS] = None,
     collection: Collections = None,
@@ -74,6 +75,7 @@ def serve(
     allow_plugin: Plugins = None,
     companion: options.Companion = None,
     unique_key: Key = None,
+    raw_q: RawQ = False,
     depth: Depth = Settings.depth,
     solr_timeout: options.Timeout = Settings.solr_timeout,
     connect_timeout: Connect = Settings.connect_timeout,
@@ -88,6 +90,8 @@ def serve(
     queue: Queue = Settings.queue,
     max_body: Body = Settings.max_body,
     no_playground: NoPlayground = False,
+    no_request_log: NoLog = False,
+    log_questions: LogQuestions = False,
     store: model.Store = None,
     parser: model.Parser = shared.DEFAULT_PARSER,
     encoder: model.Encoder = shared.DEFAULT_ENCODER,
@@ -98,38 +102,10 @@ def serve(
 ) -> None:
     """Serve the re-rank routes and the playground; with --solr, also stand in front of Solr."""
     from thicket import Reranker
-    from thicket.analysis.workers import usable_cores
 
     from ..web import server
 
-    settings = Settings(
-        solr=solr,
-        fields=names(field),
-        collections=names(collection),
-        handlers=tuple(name.strip("/") for name in names(handler)) or Settings.handlers,
-        allowed_parameters=names(allow_parameter),
-        allowed_plugins=names(allow_plugin),
-        unique_key=unique_key,
-        companion=companion,
-        depth=depth,
-        deadline=deadline,
-        patience=patience,
-        solr_timeout=solr_timeout,
-        connect_timeout=connect_timeout,
-        queue=queue,
-        max_body=max_body,
-        playground=not no_playground,
-        model={
-            "store": store,
-            "parser": parser,
-            "encoder": encoder,
-            "method": method,
-            "weights": weights,
-            "blend": blend,
-            "device": device,
-            "threads": None if workers == 1 else max(1, usable_cores() // workers),
-        },
-    )
+    settings = settings_of(context.params)
     target = _checked_solr(settings)
     Reranker(**settings.model)  # Refuses bad options now, and loads nothing.
     listener = server.listen(host, port)
@@ -138,14 +114,32 @@ def serve(
     server.serve(settings, listener, workers)
 
 
+def settings_of(given: Mapping[str, Any]) -> Settings:
+    """From the values of `serve`'s options. Most have the name of their setting."""
+    from thicket.analysis.workers import usable_cores
+
+    threads = None if given["workers"] == 1 else max(1, usable_cores() // given["workers"])
+    return Settings(
+        **{each.name: given[each.name] for each in fields(Settings) if each.name in given},
+        fields=names(given["field"]),
+        collections=names(given["collection"]),
+        handlers=tuple(name.strip("/") for name in names(given["handler"])) or Settings.handlers,
+        allowed_parameters=names(given["allow_parameter"]),
+        allowed_plugins=names(given["allow_plugin"]),
+        playground=not given["no_playground"],
+        request_log=not given["no_request_log"],
+        model={name: given[name] for name in _MODEL_OPTIONS} | {"threads": threads},
+    )
+
+
 def _checked_solr(settings: Settings) -> str | None:
     """Solr's URL, without any password."""
     from ..client import Solr
     from ..queries import check_names
 
     if not settings.solr:
-        if settings.fields or settings.collections or settings.companion:
-            raise InputError("Fields and collections need --solr. Give Solr's base URL too.")
+        if settings.fields or settings.collections or settings.companion or settings.raw_q:
+            raise InputError("Fields, collections and --raw-q need --solr. Give Solr's base URL too.")
         return None
     options.check_solr_names(settings.fields, settings.collections, settings.companion)
     check_names("field", filter(None, [settings.unique_key]))

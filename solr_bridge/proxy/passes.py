@@ -18,6 +18,7 @@ from ..metrics import Metrics
 from ..queries import NOTHING, json_filter
 from ..scoring import Scorer
 from ..settings import Settings
+from ..trace import current_trace
 from .facts import Facts, fingerprint
 from .guard import check_search
 from .options import RequestOptions, bypass_reason, is_option, query_text, read_options, whole_number
@@ -69,6 +70,7 @@ class Proxy:
         options = read_options(search, self._settings)
         seconds = self._settings.patience if options.order else self._settings.deadline
         question, report = options.question or query_text(search), Report()
+        current_trace().question = question
         job = _Job(search.without(is_option), options, question, seconds, arrived + seconds, report)
         reason = bypass_reason(search, options)
         if options.question:
@@ -82,6 +84,7 @@ class Proxy:
         if options.notes.names and reply.ok and is_json:
             report.explanations = self._explanations(job, job.order) if job.order else {}
         self._metrics.searches.labels(report.outcome, report.details.get("reason", "")).inc()
+        current_trace().facts.update(report.facts)
         return reply, report
 
     def _require(self, job: _Job, kind: str) -> Reply | None:
@@ -158,7 +161,7 @@ class Proxy:
         if len(job.question) > QUESTION_CHARACTERS:
             raise Unranked("long-question", f"A question may have {QUESTION_CHARACTERS:,} characters.")
         with search.wait.within(1 if options.order else _OUR_SHARE):
-            with self._metrics.seconds.labels("window").time():
+            with self._metrics.timing("window"):
                 window = self.windows.top(search.plus(now), options.fields, options.depth)
             if not window.hits:
                 raise Unranked("no-hits", "Solr found nothing.")
@@ -180,7 +183,7 @@ class Proxy:
 
     def _render(self, search: Search) -> Reply:
         search = self.rewriter.blanking(search)
-        with self._metrics.seconds.labels("render").time():
+        with self._metrics.timing("render"):
             return self._solr.relay(search.path, search.parameters, search.headers, search.wait)
 
     def _explanations(self, job: _Job, order: Order) -> dict[str, Any]:

@@ -31,6 +31,10 @@ class Report:
         None  # None unless they were asked for, and the reply can hold them.
     )
 
+    @property
+    def facts(self) -> dict[str, str | int]:
+        return {"outcome": self.outcome, "order": self.order, **self.details}
+
     def give_way(self, outcome: str, reason: str) -> None:
         self.outcome, self.order = outcome, "solr"
         self.details = {"reason": reason, **self.details}

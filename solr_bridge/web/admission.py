@@ -16,7 +16,7 @@ REQUESTS = 200
 _BODIES = 8
 _SMALL_BODY = 100_000  # Bytes. Large bodies never crowd out one of this size.
 _UPLOAD_SECONDS, _STALL_SECONDS = 60, 10
-_PROBES = ("/health", "/ready", "/metrics")
+PROBES = ("/health", "/ready", "/metrics")
 _FULL = "The server is full. Try again shortly."
 
 
@@ -44,7 +44,7 @@ class Admission:
         self._metrics = metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["path"] in _PROBES:
+        if scope["type"] != "http" or scope["path"] in PROBES:
             return await self._app(scope, receive, send)
 
         async def counting(message: Message) -> None:

@@ -26,6 +26,7 @@ from .models import model_routes
 from .playground import playground_routes
 from .reference import reference_page
 from .replies import error_reply, json_reply
+from .request_log import RequestLog
 from .rerank import rerank_routes
 from .searches import search_routes
 
@@ -45,6 +46,7 @@ def create_app(settings: Settings, reranker: Reranker | None = None) -> FastAPI:
     # The version is that of the routes. FastAPI's own docs pages would load their scripts from elsewhere.
     app = FastAPI(title="Parse Thicket", version="1", docs_url=None, redoc_url=None, lifespan=lifespan)
     app.add_middleware(Admission, max_body=settings.max_body, load=load, metrics=metrics)
+    app.add_middleware(RequestLog, questions=settings.log_questions)
     for kind in (ThicketError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _on_error)
 

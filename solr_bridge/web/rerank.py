@@ -14,6 +14,7 @@ from thicket.integrations.notes import Notes
 
 from ..queries import words
 from ..scoring import Scorer
+from ..trace import current_trace
 from .admission import client_gone
 from .replies import json_reply
 from .shapes import MODEL, Asking, CohereReply, CohereRequest, JinaReply, JinaRequest, TeiRequest, TeiResult
@@ -35,6 +36,8 @@ def rerank_routes(scorer: Scorer, patience: float) -> APIRouter:
 
     def ranked(asked: Asking, texts: list[str], request: Request, key: str = "relevance_score") -> Records:
         until = time.monotonic() + patience
+        trace = current_trace()
+        trace.question, trace.facts["passages"] = asked.query, len(texts)
         check_input(asked.query, texts)
         notes = Notes(asked.span, asked.explain)
         best = scorer.ranking(asked.query, texts, asked.top_n or None, notes, until, client_gone(request))

@@ -13,8 +13,9 @@ from ..proxy.passes import Proxy, Report
 from ..proxy.reading import read_parameters
 from ..proxy.search import Search
 from ..settings import Settings
+from ..trace import TRACE_HEADERS
 
-_FORWARDED = ("authorization", "cookie", "user-agent", "origin", "traceparent", "tracestate", "x-request-id")
+_FORWARDED = ("authorization", "cookie", "user-agent", "origin", *TRACE_HEADERS)
 # These describe Solr's connection to us, or bytes that we may change.
 _NOT_RELAYED = frozenset(
     "connection keep-alive transfer-encoding upgrade content-length content-encoding date server etag "
@@ -56,10 +57,9 @@ def _relayed(reply: Reply, report: Report) -> Response:
 
 def _with_report(reply: bytes, report: Report) -> bytes:
     """Spliced in as bytes: Solr's JSON can repeat a key, which parsing it would lose."""
-    facts = {"outcome": report.outcome, "order": report.order, **report.details}
     return (
         reply.rstrip()[:-1]
         + b',"thicket":'
-        + json.dumps({**facts, "results": report.explanations}).encode()
+        + json.dumps({**report.facts, "results": report.explanations}).encode()
         + b"}\n"
     )

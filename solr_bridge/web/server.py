@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import time
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
@@ -66,6 +67,7 @@ async def answer_until(stop: asyncio.Event, app: Any, listener: socket.socket) -
 
 def _work(settings: Settings, listener: socket.socket) -> None:
     from .app import create_app  # Late, because prometheus-client reads its environment on import.
+    from .request_log import LOG
 
     async def until_stopped() -> None:
         stop, loop = asyncio.Event(), asyncio.get_running_loop()
@@ -81,6 +83,10 @@ def _work(settings: Settings, listener: socket.socket) -> None:
         await answer_until(stop, create_app(settings), listener)
 
     logging.basicConfig(format="%(message)s")
+    if settings.request_log:  # To standard output, so that messages for people are not mixed in.
+        LOG.addHandler(logging.StreamHandler(sys.stdout))
+        LOG.setLevel(logging.INFO)
+        LOG.propagate = False
     asyncio.run(until_stopped())
 
 
