@@ -91,11 +91,13 @@ class Pairs:
         return read_table(path, self._uncommented(lines), known, separators, self._reading)
 
     def _uncommented(self, lines: Lines) -> Lines:
-        """In a sheet, "# of rooms?,a,1" is a question."""
+        """In a sheet, "# of rooms?,a,1" is a question, and so is any line inside a quoted cell."""
+        quoted = False
         for number, line in lines:
-            if line.startswith("# ") and not re.search(r"[,;|\t].*[,;|\t]", line):
+            if not quoted and line.startswith("# ") and not re.search(r"[,;|\t].*[,;|\t]", line):
                 self._reading.remark("comments", number)
             else:
+                quoted ^= line.count('"') % 2 == 1
                 yield number, line
 
 

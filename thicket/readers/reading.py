@@ -16,6 +16,11 @@ REMARKS = {
     "blank_passages": "Passages with no text",
     "ungraded_rows": "Rows with no grade, left unjudged",
     "no_passage_rows": "Rows with no passage id, skipped",
+    "no_question_rows": "Rows with no question, skipped",
+    "other_lines": "Lines that are not a user's search for a first page, skipped",
+    "no_shown_rows": "Searches that showed nothing, skipped",
+    "unshown_clicks": "Clicks on a passage that was not shown, skipped",
+    "untitled": "Passages with no title, searched but not asked for",
 }
 
 

@@ -41,7 +41,7 @@ def read_corpus(
     memory; `unique=False` turns it off. At the end, what was read is logged and passed to `on_read`.
     """
     reading = Reading(str(source), PASSAGES.noun)
-    pairs = _documents(source, PASSAGES, id_column, text_columns, reading)
+    pairs = documents(source, PASSAGES, id_column, text_columns, reading)
     for record, document in _distinct(pairs, reading) if unique else pairs:
         if not document.text:
             place = record.line if str(record.source) == reading.source else shown(document.id)
@@ -62,7 +62,7 @@ def read_queries(
     reading = Reading(str(source), QUESTIONS.noun)
     questions: dict[str, str] = {}
     empty: dict[str, Record] = {}
-    for record, (name, text) in _documents(source, QUESTIONS, id_column, text_columns, reading):
+    for record, (name, text) in documents(source, QUESTIONS, id_column, text_columns, reading):
         if not text:  # A sheet of judgments may give the text on a question's first row only.
             empty.setdefault(name, record)
         elif questions.setdefault(name, text) != text:
@@ -109,19 +109,19 @@ def _distinct(
             raise _two_texts(record, document.id)
 
 
-def _documents(
+def documents(
     source: Source, kind: Kind, id_column: str | None, text_columns: Sequence[str] | None, reading: Reading
 ) -> Iterator[tuple[Record, Document]]:
     chosen = [text_columns] if isinstance(text_columns, str) else list(text_columns or ())
     asked = [*chosen, *([id_column] if id_column and id_column != ROW else [])]
-    head, records = peek(_records(source, kind, asked, reading), _SAMPLE_RECORDS)
+    head, rows = peek(records(source, kind, asked, reading), _SAMPLE_RECORDS)
     if not head:
         raise InputError(f"{source} holds no {kind.noun}s. Check the path and the format.")
     choice = Choice(head, kind, id_column, chosen)
     shapes: dict[tuple[str, ...], tuple[str, Parts]] = {}
     used: dict[str, int] = {}  # The part of the text that each column has given.
     left_out: dict[str, None] = {}
-    for number, record in enumerate(records, 1):
+    for number, record in enumerate(rows, 1):
         fields = record.fields
         shape = shapes.get(present := tuple(fields))
         id_name, parts = shape or (choice.id_among(present), choice.parts(present))
@@ -151,7 +151,7 @@ def _documents(
     }
 
 
-def _records(source: Source, kind: Kind, asked: list[str], reading: Reading) -> Iterator[Record]:
+def records(source: Source, kind: Kind, asked: list[str], reading: Reading) -> Iterator[Record]:
     if str(source).startswith(IR_DATASETS):
         return read_ir_dataset(str(source), kind.ir_datasets_part)
     path = located(Path(source), kind.files)
