@@ -41,6 +41,15 @@ NOT = "I/PRP/4/nsubj {}/4/aux not/RB/4/advmod {}/0/root key/NN/4/obj"
 STOPPED = "trains=train/NNS/2/nsubj stopped=stop/VBD/0/root"
 WITHOUT = "enter/VB/0/root without/IN/3/case ticket/NN/1/obl"
 PLANNING = "I/PRP/2/nsubj plan/VBP/0/root to/TO/4/mark pay/VB/2/xcomp"
+SOLD_ME = "she/PRP/2/nsubj sold=sell/VBD/0/root me=i/PRP/2/iobj tea/NN/2/obj ?/./2/punct"
+BOUGHT = "{}/2/nsubj bought=buy/VBD/0/root my/PRP$/4/nmod:poss tea/NN/2/obj"
+DUE_TO = "money/NN/0/root sent=send/VBN/1/acl to/IN/4/case {}/PRP/2/obl"
+BECOMES = "loan/NN/2/nsubj becomes=become/VBZ/0/root grant/NN/2/xcomp"
+USELESS = "glue/NN/4/nsubj is=be/VBZ/4/cop no/DT/4/det good/NN/0/root"
+MISSING = "key/NN/3/nsubj is=be/VBZ/3/cop missing/JJ/0/root"
+LOST = "lost=lose/VBN/2/amod key/NN/0/root"
+FOLLOWING = "call/VB/0/root following=follow/VBG/1/advcl the/DT/4/det visit/NN/2/obj"
+ON_MONDAY = "term/NN/2/nsubj {}/0/root on/IN/4/case Monday=monday/NNP/2/obl"
 MESSAGE = "error/NN/0/root :/:/1/punct no/DT/4/det file/NN/1/appos"
 
 
@@ -76,6 +85,20 @@ MESSAGE = "error/NN/0/root :/:/1/punct no/DT/4/det file/NN/1/appos"
         (pays("Once"), "pay", "AFTER DONE CONDITION", "PENDING"),
         (pays("If"), "call", "IMPERATIVE", "CONDITION THEME"),
         (PLANNING, "pay", "BY_I FUTURE PENDING", "DONE"),
+        (SOLD_ME, "tea", "INWARD", "OUTWARD"),
+        (BOUGHT.format("I/PRP"), "tea", "INWARD", "OUTWARD TO_I"),
+        (BOUGHT.format("someone/NN"), "tea", "OUTWARD TO_I", "INWARD"),
+        (DUE_TO.format("you"), "money", "INWARD", "OUTWARD"),
+        (DUE_TO.format("us=we"), "money", "OUTWARD", "INWARD"),
+        (cancels("seller/NN"), "orders", "OUTWARD", "INWARD"),
+        (BECOMES, "loan", "SOURCE", "GOAL"),
+        (BECOMES, "grant", "GOAL", "SOURCE"),
+        (USELESS, "glue", "RULED_OUT", "WANTED"),
+        (MISSING, "key", "DENIED", "RULED_OUT"),
+        (LOST, "key", "DENIED", "RULED_OUT"),
+        (FOLLOWING, "visit", "AFTER DONE", "PENDING"),
+        (ON_MONDAY.format("starts=start/VBZ"), "starts", "FUTURE PENDING", "DONE"),
+        (ON_MONDAY.format("started=start/VBD"), "started", "DONE", "FUTURE PENDING"),
         (MESSAGE, "file", "LITERAL", "DENIED NEGATIVE"),
     ],
 )
@@ -101,6 +124,8 @@ BOTH = "I/PRP/2/nsubj bought=buy/VBD/0/root {}/NN/2/obj and/CC/5/cc {}/NN/3/conj
             "kettle/NN/2/nsubj works=work/VBZ/0/root | the/DT/2/det other/JJ/3/nsubj leaks/VBZ/0/root",
             "guitar",
         ),
+        ("the/DT/2/det former/JJ/3/nsubj works=work/VBZ/0/root", "guitar"),
+        ("the/DT/2/det guitar/NN/3/nsubj broke=break/VBD/0/root", "guitar"),
         ("the/DT/3/det musical/JJ/3/amod one/NN/4/nsubj broke=break/VBD/0/root", "guitar"),
     ],
 )
@@ -109,6 +134,24 @@ def test_a_description_picks_one_of_two(later, picked):
     assert [form for form, own in zip(parse.forms, labels(parse), strict=True) if Status.PICKED in own] == [
         picked
     ]
+
+
+def test_a_pronoun_picks_a_person_with_what_is_said_of_them():
+    parse = parsed(
+        "aunt/NN/2/nsubj drives=drive/VBZ/0/root and/CC/5/cc uncle/NN/5/nsubj cooks=cook/VBZ/2/conj"
+        " | he/PRP/2/nsubj fell=fall/VBD/0/root"
+    )
+    chosen = [own & (Status.PICKED | Status.PASSED_OVER) for own in labels(parse)[:5]]
+    assert chosen == [Status.PASSED_OVER] * 2 + [0] + [Status.PICKED] * 2
+
+
+@pytest.mark.parametrize(("size", "picked"), [("smaller", "fee"), ("larger", "tip")])
+def test_a_comparative_picks_by_quantity(size, picked):
+    parse = parsed(
+        "5/CD/2/nummod fee/NN/0/root and/CC/5/cc 9/CD/5/nummod tip/NN/2/conj"
+        f" | the/DT/3/det {size}/JJR/3/amod one/NN/4/nsubj bounced=bounce/VBD/0/root"
+    )
+    assert Status.PICKED in labels(parse)[parse.forms.index(picked)]
 
 
 def test_a_noun_takes_the_labels_of_its_pronoun():
@@ -197,7 +240,7 @@ def test_any_tree_gets_labels_that_depend_on_its_own_sentence_alone(seed):
             for word in range(size)
         )
 
-    local = Status(Status.CONDITION * 2 - 1)
+    local = Status(Status.CONDITION * 2 - 1) & ~(Status.INWARD | Status.OUTWARD)
     for _ in range(150):
         text = f"{sentence()} ././1/punct"
         alone, second = parsed(text), parsed(f"Hello/UH/0/root ././1/punct | {text}")

@@ -54,7 +54,7 @@ PRONOUNS = {
     for form in forms.split()
 }
 _DETERMINERS = {"an": "a", "that": "this", "these": "this", "those": "this"}
-_GENDERS = dict.fromkeys(
+GENDERS = dict.fromkeys(
     """man boy guy father dad son brother husband uncle nephew grandfather grandson boyfriend king prince lord
     sir mr duke earl emperor gentleman""".split(),
     "he",
@@ -171,7 +171,7 @@ def _is_weather(lemma: str, tag: str) -> bool:
 
 def _name(parse: Parse, mention: Mention, name: range, mark: int, genders: dict[str, str]) -> None:
     """Turn a phrase into the name that heads it. A version number is part of a name: "Windows 11"."""
-    titles = [word for word in (*mention.words, parse.lemmas[name.start - 1].rstrip(".")) if word in _GENDERS]
+    titles = [word for word in (*mention.words, parse.lemmas[name.start - 1].rstrip(".")) if word in GENDERS]
     numbered = name.stop < mention.end and parse.upos[name.stop] == "NUM"
     mention.kind, mention.words = Kind.NAME, parse.lemmas[name.start : name.stop + numbered]
     mention.key, mention.nature = mention.words[-1], _NATURES.get(mark & _TYPES, "name")
@@ -179,7 +179,7 @@ def _name(parse: Parse, mention: Mention, name: range, mark: int, genders: dict[
     if mention.nature in ("person", "name"):
         known = genders.get(mention.key, "") if len(name) == 1 else ""
         guess = name_gender(mention.words[0]) if mention.nature == "person" else ""
-        mention.gender = genders[mention.key] = _GENDERS[titles[0]] if titles else known or guess
+        mention.gender = genders[mention.key] = GENDERS[titles[0]] if titles else known or guess
 
 
 def _renames(parse: Parse, mention: Mention, first: Mention) -> bool:
@@ -222,7 +222,7 @@ def _phrase(parse: Parse, head: int, extents: tuple[list[int], list[int]]) -> Me
     lemma, (firsts, lasts) = parse.lemmas[head], extents
     plural = parse.xpos[head] in ("NNS", "NNPS") or lemma == "people"
     nature = noun_classes().get(lemma, "unknown")
-    mention = Mention(head, head, head + 1, Kind.NOMINAL, lemma, plural, nature, _GENDERS.get(lemma, ""))
+    mention = Mention(head, head, head + 1, Kind.NOMINAL, lemma, plural, nature, GENDERS.get(lemma, ""))
     before: list[str] = []
     after: list[str] = []
     listed = False

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from ...graph import Mark, Parse
 from ..entities.models import noun_classes
 from .bits import BIT, by_word
+from .idioms import phrase_at
 
 # What a word says of its head, as a marker, preposition, auxiliary, adverb or adjective.
 _OF_HEAD = by_word(
     CONDITION="if when unless whenever once where provided",
     CONCEDED="although though despite whereas",
     CONTRASTED="but however",
-    BEFORE="before until till ahead prior beforehand pending",
-    AFTER="after since once following afterwards",
-    ALREADY="already ago yesterday earlier previously recently",
+    BEFORE="before until till beforehand pending",
+    AFTER="after since once afterwards",
+    ALREADY="already ago yesterday earlier previously recently last",
     NOT_YET="yet still",
     FUTURE="will 'll shall tomorrow tonight next soon upcoming",
     WANTED="please how",
@@ -21,6 +22,9 @@ _OF_HEAD = by_word(
 _LINKING = frozenset("mark case cc aux advmod".split())
 _INTENDING = frozenset("plan go intend about due think wait mean suppose consider expect".split())
 _SETTLED = frozenset("fine ok okay work sort happy correct normal perfect great lovely".split())
+_ARRANGED = frozenset("due book schedule plan arrange".split())  # "It is booked": it has not happened.
+_LATER_THAN = frozenset("following past beyond".split())
+_UNREAL = BIT.PAST | BIT.PERFECT | BIT.MODAL | BIT.IMPERATIVE
 _CLIMB = 4  # Steps up the tree from "next" to the verb that it dates.
 _NEGATED, _MODAL = Mark.NEGATED.value, Mark.MODAL.value
 
@@ -44,6 +48,33 @@ def label_clauses(parse: Parse, marks: Sequence[int], status: list[int]) -> None
         ):
             predicate = head if relation == "advmod" else word
             status[predicate] |= 0 if marks[predicate] & _NEGATED else BIT.SETTLED
+    for word in range(len(parse)):  # These need the tenses.
+        _label_date(parse, word, status)
+
+
+def _is_time(parse: Parse, word: int) -> bool:
+    return noun_classes().get(parse.lemmas[word], "").lower() == "time"
+
+
+def _label_date(parse: Parse, word: int, status: list[int]) -> None:
+    """The present tense tells of the future in "it is due", "it starts on Monday" and "in two weeks"."""
+    form, head, sentence = (
+        parse.forms[word].lower(),
+        parse.heads[word],
+        parse.sentences[parse.sentence_of[word]],
+    )
+    if form in _LATER_THAN and word + 1 < sentence.stop and parse.xpos[word + 1] in ("DT", "PRP$"):
+        event = phrase_at(parse, word + 1, sentence)
+        if event is not None and (form == "following" or _is_time(parse, event)):
+            status[event] |= BIT.AFTER
+    elif parse.lemmas[word] in _ARRANGED:
+        if any(parse.forms[child].lower() in ("is", "are", "'s") for child in parse.children[word]):
+            status[word] |= 0 if status[word] & _UNREAL else BIT.FUTURE
+    elif form in ("on", "in") and head >= 0 and _is_time(parse, head) and parse.xpos[head] != "NNPS":
+        dated = parse.xpos[head] == "NNP" if form == "on" else parse.upos[head - 1] == "NUM"
+        verb = head if parse.heads[head] < 0 else parse.heads[head]
+        present = parse.xpos[verb] in ("VBZ", "VBP", "VBG") or verb == head
+        status[verb] |= BIT.FUTURE if dated and present and not status[verb] & _UNREAL else 0
 
 
 def theme_words(parse: Parse, sentence: range) -> range:
@@ -61,7 +92,7 @@ def _label_verb(parse: Parse, word: int, status: list[int]) -> None:
     predicate = parse.heads[word] if supports else word
     if tag == "VBD":
         status[predicate] |= BIT.PAST
-    if supports and lemma == "have":
+    if (supports and lemma == "have") or (tag == "VBN" and relation == "amod"):  # "A paid bill".
         status[predicate] |= BIT.PERFECT
     elif relation == "aux" and lemma == "be":
         status[predicate] |= BIT.ONGOING
@@ -80,7 +111,7 @@ def _label_head(parse: Parse, word: int, status: list[int]) -> None:
         return  # "When do you open?", "I asked once".
     if parse.lemmas[word] == "will" and relation != "aux":
         return
-    if parse.lemmas[word] == "next" and noun_classes().get(parse.lemmas[head], "").lower() != "time":
+    if parse.lemmas[word] in ("next", "last") and not _is_time(parse, head):
         return  # "Next door".
     if parse.lemmas[word] == "how" and parse.upos[head] != "VERB":
         return  # "How much?"
@@ -89,10 +120,6 @@ def _label_head(parse: Parse, word: int, status: list[int]) -> None:
             if parse.heads[head] >= 0 and parse.upos[head] != "VERB":
                 head = parse.heads[head]
         status[head] |= label
-    elif relation == "advmod" and label in (BIT.BEFORE, BIT.AFTER):
-        # "Prior to dispatch" and "ahead of it" are prepositions, however they were parsed.
-        following = parse.heads[word + 1] if parse.lemmas[word + 1 : word + 2] in (("to",), ("of",)) else -1
-        status[following if following > word else head] |= label
     elif relation in _LINKING:
         status[head] |= label
         if label == BIT.CONTRASTED and parse.deprels[head] == "conj":

@@ -7,7 +7,8 @@ from ...graph import Arc, ArcKind, Edge, Function, Parse, Quantity, Unit
 from .bits import BIT, bits
 from .clauses import label_clauses, theme_words
 from .descriptions import choices
-from .directions import label_directions
+from .directions import label_ends, label_ways
+from .idioms import label_idioms
 from .literals import literal_words
 from .participants import ANY_AGENT, ANY_PATIENT, label_participants
 from .polarity import label_polarity
@@ -16,7 +17,7 @@ from .polarity import label_polarity
 _PHRASE = bits(
     "AGENT PATIENT SOURCE GOAL OWNER WITH OF_I OF_WE OF_YOU OF_OTHER REFERRED_TO PICKED PASSED_OVER"
 )
-_PARTIES = ANY_AGENT | ANY_PATIENT
+_PARTIES, _WAYS = ANY_AGENT | ANY_PATIENT, bits("INWARD OUTWARD")
 # From a predicate to the words of its own clause.
 _CLAUSE = _PARTIES | bits(
     """INWARD OUTWARD UNDER_NEGATION PROBLEM PAST PERFECT ONGOING FUTURE MODAL IMPERATIVE INFINITIVE ALREADY
@@ -26,9 +27,17 @@ _CLAUSE = _PARTIES | bits(
 _SUBTREE = bits("CONDITION BEFORE AFTER WANTED RULED_OUT CONTRASTED")
 # From a pronoun or a description to the noun that it stands for.
 _CARRIED = bits("AGENT PATIENT SOURCE GOAL UNDER_NEGATION PROBLEM ASKED WANTED RULED_OUT SETTLED")
+# Also these, where the noun's own clause has none of the group: "I have a parcel. I have not sent it yet."
+_CARRIED_GROUPS = (
+    bits("INWARD OUTWARD"),
+    bits("DONE PENDING"),
+    bits("DENIED"),
+    bits("OF_I OF_WE OF_YOU OF_OTHER"),
+)
 _SHARED_BY_CONJUNCTS = ANY_AGENT | bits("MODAL FUTURE IMPERATIVE INFINITIVE")
 _POLARITY = bits("DENIED UNDER_NEGATION NEGATIVE_WORD NEGATIVE PROBLEM")
 _HAPPENED, _TO_COME = bits("PAST PERFECT ALREADY"), bits("FUTURE NOT_YET WANTED")
+_REACH = 20  # Words from "that" back to what it stands for.
 _MODIFIERS = frozenset("amod compound flat nummod appos".split())
 _CLAUSES = frozenset("advcl advcl:relcl acl:relcl ccomp parataxis csubj".split())
 
@@ -44,7 +53,9 @@ def status_labels(
     """`edges` are those of `content_edges`, before any arc is folded in."""
     status = [0] * len(parse)
     label_participants(parse, marks, edges, status)
-    label_directions(parse, status)
+    label_idioms(parse, status)
+    label_ends(parse, status)
+    label_ways(parse, status)
     label_clauses(parse, marks, status)
     label_polarity(parse, marks, status)
     _hand_down(parse, status)
@@ -53,7 +64,7 @@ def status_labels(
             status[word] |= BIT.THEME
     status = [labels | _progress(labels) for labels in status]
     _label_units(parse, units, status)
-    _carry_back(parse, arcs, status)
+    _carry_back(parse, arcs, quantities, status)
     for word, _, low, high in quantities:
         status[word] |= (BIT.ABOVE if high == inf else 0) | (BIT.BELOW if low == -inf else 0)
     for word in literal_words(parse):
@@ -65,7 +76,7 @@ def _hand_down(parse: Parse, status: list[int]) -> None:
     for word, head in enumerate(parse.heads):
         # "Orders cancelled by us": a noun has the parties of the clause that says which are meant.
         if head >= 0 and parse.deprels[word].startswith("acl") and not status[head] & _PARTIES:
-            status[head] |= status[word] & _PARTIES
+            status[head] |= status[word] & (_PARTIES | _WAYS)
     words = [word for word, head in enumerate(parse.heads) if head < 0]
     clause_of, negations = list(range(len(parse))), [0] * len(parse)
     for head in words:
@@ -79,6 +90,7 @@ def _hand_down(parse: Parse, status: list[int]) -> None:
                 shared = _SUBTREE
             else:
                 shared = _SUBTREE | _CLAUSE | (_PHRASE if relation in _MODIFIERS else 0)
+                shared &= ~_WAYS if status[word] & _WAYS else shared
                 shared &= ~_PARTIES if status[word] & _PARTIES and relation != "xcomp" else shared
                 shared &= ~ANY_AGENT if status[word] & ANY_AGENT else shared
                 # "Without a key" denies the key, and not the clause.
@@ -93,7 +105,10 @@ def _progress(labels: int) -> int:
     """Whether the clause's event has happened, at the time that is spoken of."""
     if labels & BIT.BEFORE:
         return BIT.PENDING
-    if labels & (BIT.AFTER | _HAPPENED) and not labels & (BIT.FUTURE | BIT.INFINITIVE):
+    if labels & BIT.AFTER:
+        return BIT.DONE
+    # In "next week's rota went out", the tense is the surer sign.
+    if labels & _HAPPENED and not labels & BIT.INFINITIVE and (labels & BIT.PAST or not labels & BIT.FUTURE):
         return BIT.PENDING if labels & BIT.UNDER_NEGATION else BIT.DONE
     return BIT.PENDING if labels & _TO_COME else 0
 
@@ -108,17 +123,23 @@ def _label_units(parse: Parse, units: Sequence[Unit], status: list[int]) -> None
             status[word] |= labels
 
 
-def _carry_back(parse: Parse, arcs: Sequence[Arc], status: list[int]) -> None:
+def _carry_back(parse: Parse, arcs: Sequence[Arc], quantities: Sequence[Quantity], status: list[int]) -> None:
     def give(noun: int, labels: int) -> None:
         for word in (noun, *(child for child in parse.children[noun] if parse.deprels[child] in _MODIFIERS)):
             status[word] |= labels
 
-    for kind, source, target, _ in reversed(arcs):
-        if kind == ArcKind.COREFERENCE and parse.upos[target] != "PRON":
-            give(target, BIT.REFERRED_TO | status[source] & _CARRIED)
-    # The last choice stands: "One is fine. The other one leaks."
-    for description, picked, passed_over in {
-        min(c.picked, c.passed_over): c for c in choices(parse, arcs)
-    }.values():
-        give(picked, BIT.PICKED | status[description] & _CARRIED)
-        give(passed_over, BIT.PASSED_OVER)
+    antecedents = {arc.source: arc.target for arc in arcs if arc.kind == ArcKind.COREFERENCE}
+    for word, lemma in enumerate(parse.lemmas):  # "They offered cash, but I don't want that."
+        if lemma in ("that", "it") and status[word] & BIT.RULED_OUT and parse.upos[word] == "PRON":
+            earlier = range(word - 1, max(word - _REACH, -1), -1)
+            things = (w for w in earlier if parse.upos[w] == "NOUN" and parse.deprels[w] in ("obj", "nsubj"))
+            antecedents.setdefault(word, next(things, word))
+    for source, target in sorted(antecedents.items(), reverse=True):
+        if parse.upos[target] != "PRON":
+            lacking = sum(group for group in _CARRIED_GROUPS if not status[target] & group)
+            give(target, BIT.REFERRED_TO | status[source] & (_CARRIED | lacking))
+    for pointer, picked, passed_over in list(choices(parse, status, quantities)):
+        for word in picked:
+            status[word] |= BIT.PICKED | (0 if pointer is None else status[pointer] & _CARRIED)
+        for word in passed_over:
+            status[word] |= BIT.PASSED_OVER

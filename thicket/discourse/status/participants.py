@@ -33,13 +33,19 @@ def label_participants(parse: Parse, marks: Sequence[int], edges: Sequence[Edge]
     """`edges` are the sentences' own, which have undone passives and still hold the pronouns."""
     owners = {parse.heads[word]: word for word, name in enumerate(parse.deprels) if name == "nmod:poss"}
 
+    agents = {edge.head: party_of(parse, edge.dependent) for edge in edges if edge.role == Role.SUBJECT}
+
     def labels(word: int, of_party: Sequence[int]) -> int:
-        """What belongs to a party stands for it as well: "your driver", "my van". "My friend" does not."""
+        """What belongs to a party stands for it as well: "your driver", "my van". "My friend" does not.
+
+        Nor does what the party itself acts on: "I closed my account" does nothing to me.
+        """
         party = _party(parse, marks, word)
         if word not in owners:
             return of_party[party]
         owner = _party(parse, marks, owners[word])
         apart = party <= Party.GROUP and owner not in (Party.WE, Party.YOU)
+        apart |= of_party is _TO and agents.get(parse.heads[word]) == owner
         return of_party[party] | (0 if apart or owner > Party.CUSTOMER else of_party[owner])
 
     for head, dependent, role, marker, *_ in edges:
@@ -65,3 +71,7 @@ def label_participants(parse: Parse, marks: Sequence[int], edges: Sequence[Edge]
             status[head] |= labels(word, _BY)
         elif relation == "aux:pass" and not status[head] & ANY_AGENT:
             status[head] |= BIT.BY_UNSAID
+        elif (
+            head < 0 and parse.xpos[word] == "VBD" and word == parse.sentences[parse.sentence_of[word]].start
+        ):
+            status[word] |= BIT.BY_I  # "Bought it in May."

@@ -1,6 +1,5 @@
 """What is denied, lacking or ruled out, and what is wanted."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,34 +9,25 @@ from .bits import BIT, by_word
 
 # What a word says of its object or complement.
 _OF_COMPLEMENT = by_word(
-    WANTED="want need like prefer wish hope look interested try",
-    DENIED="lose forget lack mislay misplace",
-    RULED_OUT="exclude avoid skip ignore omit reject bar discount disregard hate dislike",
+    WANTED="want need like prefer wish hope look interested try fancy request",
+    DENIED="lose forget lack mislay misplace withhold",
+    RULED_OUT="exclude avoid skip ignore omit reject bar discount disregard hate dislike refuse decline",
 )
 _COMPLEMENTS = frozenset("obj xcomp ccomp nsubj:pass".split())
 # Denying one of these denies its complement: "I don't have a receipt", "I don't want to reset it".
 _PASSING_DENIAL = frozenset(
-    "have find get receive need want remember know keep own hold require wish like contain include".split()
+    """have find get receive need want remember know keep own hold require wish like contain include
+    see""".split()
 )
+_PRESENCE = frozenset("be there exist come arrive appear".split())  # These pass it to their subject.
 _COUNTING = frozenset("count include mean ask mention".split())  # "Not counting cement".
 # Verbs and adverbs that negate by their meaning (Karttunen's implicatives, and the downward entailing).
 _IMPLICIT = frozenset(
     """stop cease fail refuse deny ban forbid prohibit prevent bar lack lose forget miss avoid reject decline
     exempt exclude omit abandon hardly scarcely barely rarely seldom few little rare scarce absent absence
-    devoid outside optional""".split()
+    devoid outside optional missing disappear vanish skip withhold zero""".split()
 )
 _HOPELESS = frozenset("can ca cannot cant could couldnt wo wont unable fail refuse".split())
-# Each rules out the phrase that follows it.
-_EXCEPTING = re.compile(
-    r"(?:other|rather) than|instead of|in (?:place|lieu) of|(?:apart|aside) from|as opposed to"
-    r"|(?:any|every)\w* but|(?:leav|left|set|put|rul)\w* (?:out|aside)"
-    r"|except|excepting|excluding|barring|besides|unlike|minus"
-)
-_EXCEPTING_ENDS = frozenset(
-    "than of from to but out aside except excepting excluding barring besides unlike minus".split()
-)
-_REPLACING = "rather", "instead", "in"
-_REACH = 6  # Words from such a cue to the head of its phrase.
 _NEGATIVE_PREFIXES = "un", "non", "dis", "in", "im", "ir", "il"
 _NEGATED = Mark.NEGATED.value
 
@@ -57,33 +47,13 @@ def label_polarity(parse: Parse, marks: Sequence[int], status: list[int]) -> Non
             status[word] ^= BIT.NEGATIVE
         if head >= 0 and parse.deprels[word] in _COMPLEMENTS:
             status[word] |= _from_governor(parse, marks, word)
-        if form in _EXCEPTING_ENDS:
-            _rule_out(parse, word, status)
-        elif lemma in ("instead", "rather") and head >= 0:
+        elif parse.deprels[word] == "nsubj" and marks[head] & _NEGATED and parse.lemmas[head] in _PRESENCE:
+            status[word] |= BIT.DENIED
+        elif head >= 0 and parse.xpos[word] == "VBN" and _OF_COMPLEMENT.get(lemma) == BIT.DENIED:
+            status[head] |= BIT.DENIED if parse.deprels[word] in ("amod", "acl") else 0  # "A lost key".
+        if lemma in ("instead", "rather") and head >= 0:
             following = parse.lemmas[word + 1 : word + 2]
             status[head] |= 0 if following in (("of",), ("than",)) else BIT.WANTED
-
-
-def _rule_out(parse: Parse, cue: int, status: list[int]) -> None:
-    sentence = parse.sentences[parse.sentence_of[cue]]
-    for start in range(max(cue - 2, sentence.start), cue + 1):
-        if _EXCEPTING.fullmatch(" ".join(parse.forms[start : cue + 1]).lower()):
-            break
-    else:
-        return
-    word = cue + 1
-    if word == sentence.stop or parse.upos[word] == "PUNCT":
-        return
-    # The phrase is found by position, because parsers disagree on how such cues attach.
-    while word < parse.heads[word] <= cue + _REACH and not parse.deprels[word].startswith(
-        ("obl", "adv", "ns")
-    ):
-        word = parse.heads[word]
-    if parse.heads[word] >= 0:
-        status[word] |= BIT.RULED_OUT
-        if parse.lemmas[start] in _REPLACING:
-            status[word] |= BIT.SOURCE
-            status[start - 1] |= BIT.GOAL if start > sentence.start else 0
 
 
 def _from_governor(parse: Parse, marks: Sequence[int], word: int) -> int:
@@ -92,6 +62,8 @@ def _from_governor(parse: Parse, marks: Sequence[int], word: int) -> int:
     label = _OF_COMPLEMENT.get(lemma, 0)
     if lemma == "try" and parse.xpos[governor] in ("VBD", "VBN"):
         label = BIT.ALREADY | BIT.RULED_OUT
+    if lemma in ("stop", "cease") and parse.xpos[word] == "VBG":
+        label = BIT.DENIED | BIT.UNDER_NEGATION
     if lemma == "forget" and parse.deprels[word] == "ccomp":  # What one forgets that, still holds.
         return 0
     if not marks[governor] & _NEGATED:

@@ -32,7 +32,7 @@ def scope_marks(parse: Parse) -> list[int]:
 
 def _negated(parse: Parse, word: int, cue: str) -> int:
     head, relation = parse.heads[word], parse.deprels[word]
-    following = parse.lemmas[word + 1] if word + 1 < len(parse) else ""
+    following = parse.forms[word + 1].lower() if word + 1 < len(parse) else ""
     if cue in _NEGATIVE_CONTROL:
         return _infinitive(parse, word)
     if cue in _FUSED:
@@ -46,7 +46,10 @@ def _negated(parse: Parse, word: int, cue: str) -> int:
     if cue == "no":
         if following in ("longer", "one") and head == word + 1:
             return parse.heads[head]
-        return head if relation in ("det", "advmod") else -1
+        if relation == "det" or (relation == "advmod" and head > word):
+            return head
+        bare = word + 1 < len(parse) and parse.upos[word + 1] == "NOUN"  # Parsed as the answer "no".
+        return word + 1 if bare and parse.sentence_of[word + 1] == parse.sentence_of[word] else -1
     return head
 
 
