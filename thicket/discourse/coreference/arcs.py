@@ -3,10 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from ...graph import Arc, ArcKind, Parse
+from ...meaning.wordnet import entry
 from .chains import Chain, Resolution, resolve
 from .mentions import THINGS, Kind, Mention, find_mentions
 
-_WHOLES = THINGS - {"part"}
+_MACHINES = (
+    "device",
+    "home appliance",
+    "equipment",
+    "vehicle",
+)  # What has parts that a text need not introduce.
+_CENTRAL = "nsubj", "nsubj:pass", "obj"
 _PART_SENTENCES, _PART_MENTIONS = 2, 12  # How far back a part looks for its whole.
 
 
@@ -62,15 +69,21 @@ def _identity(parse: Parse, mention: Mention, earlier: Mention) -> ArcKind:
 
 
 def _whole(parse: Parse, mentions: Sequence[Mention], number: int) -> int | None:
-    """What "the battery" belongs to: the nearest earlier artifact that is a subject or object."""
+    """What "the battery" belongs to: the nearest earlier machine. Each must be a subject or an object.
+
+    A part in any other place is mostly the scene: "on the floor", "at the gate".
+    """
     part = mentions[number]
     if part.nature != "part" or part.determiner != "the" or part.complement:
+        return None
+    if parse.deprels[part.head] not in _CENTRAL:
         return None
     for other in range(number - 1, max(number - _PART_MENTIONS, 0) - 1, -1):
         whole = mentions[other]
         if parse.sentence_of[part.head] - parse.sentence_of[whole.head] > _PART_SENTENCES:
             break
-        central = parse.deprels[whole.head] in ("nsubj", "nsubj:pass", "obj")
-        if central and whole.kind == Kind.NOMINAL and whole.nature in _WHOLES:
-            return other
+        artifact = whole.kind == Kind.NOMINAL and whole.nature in THINGS - {"part"}
+        if artifact and parse.deprels[whole.head] in _CENTRAL:
+            kinds = entry(whole.key, "NOUN").ancestors
+            return other if any(entry(name, "NOUN").senses[0] in kinds for name in _MACHINES) else None
     return None
