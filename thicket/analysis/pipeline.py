@@ -17,6 +17,7 @@ from ..discourse.paths import thicket_edges
 from ..discourse.questions.reading import read_question
 from ..discourse.rhetoric.tree import discourse_units
 from ..discourse.status import find_quantities, nearby_cues, scope_marks, status_labels
+from ..discourse.status.literals import unnegated
 from ..errors import InputError
 from ..graph import AnswerType, Arc, ArcKind, Mark, Parse, Thicket, Unit, WordKind
 from ..graph.binary import FORMAT_VERSION
@@ -61,7 +62,8 @@ def without_arcs(thicket: Thicket, kinds: Collection[ArcKind] = tuple(ArcKind)) 
 
 
 def _analysed(parse: Parse) -> Layers:
-    marks = [entity | scope for entity, scope in zip(entity_marks(parse), scope_marks(parse), strict=True)]
+    scopes = unnegated(parse, scope_marks(parse))
+    marks = [entity | scope for entity, scope in zip(entity_marks(parse), scopes, strict=True)]
     units, focus, answer_type = read_question(parse, discourse_units(parse))
     for word in focus:
         marks[word] |= Mark.FOCUS

@@ -4,18 +4,51 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-from ...graph import Parse
+from ...graph import Mark, Parse
 
-_LITERAL = re.compile(
-    r"```.*?```|`[^`\n]++`|<code>[^<]*+</code>"
-    # A message, from the colon or quotation mark that introduces it.
-    r"|(?:error|exception|warning|fatal|message|says|said|reads|shows|with|failed)"
-    r"(?:\s{0,3}:\s{0,3}(?:[^\n.?!]|\.(?=\S))++|[,:]?\s{1,3}[\"“'‘](?:[^\n\"”'’]|(?<=\w)['’](?=\w)){3,300}+)"
-    r"|\b(?-i:[a-z]{1,30}+[A-Z]|[A-Za-z]{1,30}+_)\w++",
-    re.IGNORECASE | re.DOTALL,
+_REST = r"(?:[^\n.?!]|\.(?=\S))++"  # Of the sentence or line.
+_QUOTED = r"[\"“'‘](?:[^\n\"”'’]|(?<=\w)['’](?=\w)){3,300}+(?=[\"”'’])"
+_FAULT = "error|exception|warning|fatal|panic|alert"
+# What only a program writes.
+_PASTED = "|".join(
+    [
+        r"```.*?```|<pre\b(?:(?!</?pre\b).)*+</pre>|<code>[^<]*+</code>",
+        rf"\b(?:\w{{0,40}}?(?:{_FAULT})|errno)(?: ?[\[(#]?[a-z]{{0,4}}-?\d[\w-]{{0,12}}[\])]?){{0,2}}"
+        rf": {{0,3}}\n{{0,2}}{_REST}",
+        r"^ *+(?:\$ |>>> |Traceback \(|File \"|at [\w.$]++\(|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d)[^\n]*+",
+        rf"\b(?-i:ERROR|FATAL|WARN|WARNING|ERR!|(?!ISO)[A-Z]{{3,5}}-\d{{4,5}}:)\]? {_REST}",
+    ]
 )
+_LITERAL = "|".join(
+    [
+        _PASTED,
+        r"`[^`\n]++`",
+        # A message, from the colon or quotation mark that introduces it, or before the word that names it.
+        rf"(?:{_FAULT}|message|says|said|saying|reads|shows|showing|displays|prints|with|failed"
+        rf"|get|gets|getting|got|gives|returns|throws|see)(?:\s{{0,3}}:\s{{0,3}}{_REST}|[,:]?\s{{1,3}}{_QUOTED})",
+        rf"(?<!\w){_QUOTED}[\"”'’] (?:{_FAULT}|message|appears|pops up|comes up)",
+        r"\bno such (?:file(?: or directory)?|table|column|host|module|process)\b|\bno module named\b",
+        r"\b(?:40\d|50\d|command|file|page|module) not (?:found|allowed|implemented)\b",
+        r"(?-i:\bNOT (?:NULL|EXISTS)\b)",
+        # Identifiers and options.
+        r"\b(?-i:[a-z]{1,30}+[A-Z]|[A-Z][a-z]{1,30}+[A-Z][a-z]{1,30}+[A-Z]|[A-Za-z]{1,30}+_)\w++",
+        r"(?<![\w-])--[a-z][\w-]++|\b(?:no|do-?not)-?reply\b",
+    ]
+)
+_pasted, _literal = (re.compile(p, re.IGNORECASE | re.DOTALL | re.MULTILINE) for p in (_PASTED, _LITERAL))
+
+
+def looks_pasted(text: str) -> bool:
+    """Whether it holds code or a program's output."""
+    return bool(_pasted.search(text))
 
 
 def literal_words(parse: Parse) -> Iterator[int]:
-    for found in _LITERAL.finditer(parse.text):
+    for found in _literal.finditer(parse.text):
         yield from range(bisect_right(parse.ends, found.start()), bisect_left(parse.starts, found.end()))
+
+
+def unnegated(parse: Parse, marks: list[int]) -> list[int]:
+    """The marks, with no literal word negated."""
+    literal = set(literal_words(parse))
+    return [mark & ~Mark.NEGATED.value if word in literal else mark for word, mark in enumerate(marks)]
