@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from cachetools import LRUCache
 
+from ..discourse.questions.mail import asked_text
 from ..graph import Thicket
 from .bulk import batches, sealed_batches
 from .forks import no_fork
@@ -80,6 +81,16 @@ class Analyser:
         # Copies share the arrays. The views that a caller builds on one then do not swell the cache.
         copies = {text: replace(thicket) for text, thicket in found.items()}
         return [copies[text] for text in texts]
+
+    @no_fork()
+    def questions(self, texts: Sequence[str]) -> list[Thicket]:
+        """Thickets without the words of signatures and quoted replies. Nothing is written to disk."""
+        asked = list(map(asked_text, texts))
+        if self.pipeline.prompts_questions:
+            thickets = self.pipeline.analyse(asked, questions=True)
+        else:
+            thickets = self.analyse(asked, keep=False)
+        return [replace(thicket, text=text) for thicket, text in zip(thickets, texts, strict=True)]
 
     def missing(self, texts: Sequence[str]) -> list[str]:
         """The distinct texts that `analyse` would have to compute. The others are cached on the way."""

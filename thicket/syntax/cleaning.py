@@ -72,6 +72,17 @@ def _squeezed(text: str, offset: int) -> Paragraph:
     return Paragraph(_SURPLUS.sub("", text), (np.flatnonzero(kept) + offset).tolist())
 
 
+def as_lines(text: str) -> str:
+    """The same length, with a line break for each tag that makes one and spaces for other markup."""
+
+    def broken(found: re.Match[str]) -> str:
+        return "\n".ljust(len(found[0])) if found[0][:3].lower() == "<br" else _blank(found)
+
+    return _MARKUP.sub(
+        broken, text.replace("\r", " ").replace("\t", " ").replace("\xa0", " ").replace("&nbsp;", " " * 6)
+    )
+
+
 def clean_paragraphs(text: str) -> Iterator[Paragraph]:
     """Each paragraph or list item: markup and emoji become spaces, and shouting becomes lower case."""
     text = _MARKUP.sub(_blank, text.replace("\r", " ").replace(PADDING, " "))
