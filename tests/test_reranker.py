@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from thicket import InputError, LimitError, Reranker, limits
+from thicket.scoring.model import Model
 from thicket.settings import METHODS
 
 QUESTION = "I bought a kettle last week. It leaks around the lid. Can I return it without a receipt?"
@@ -34,8 +35,9 @@ def test_a_score_does_not_depend_on_the_other_candidates_or_on_threads(either):
     ]
 
 
-def test_shares_add_up_to_the_score(either):
-    for result in either.rerank(QUESTION, [*PASSAGES, ""], first_stage=[3, 1, 2, 5], blend=0.3):
+@pytest.mark.parametrize("blend", [None, 0.3])
+def test_shares_add_up_to_the_score(either, blend):
+    for result in either.rerank(QUESTION, [*PASSAGES, ""], first_stage=[3, 1, 2, 5], blend=blend):
         explanation = result.explanation
         assert explanation.score == result.score
         assert sum(explanation.shares.values()) == pytest.approx(result.score, abs=1e-12)
@@ -53,6 +55,23 @@ def test_a_question_without_content_still_gives_scores(either, question):
         0 <= result.score <= 1 and result.explanation.to_dict()
         for result in either.rerank(question, PASSAGES)
     )
+
+
+def test_min_score_keeps_the_results_that_reach_it(reranker):
+    every = reranker.rerank(QUESTION, PASSAGES)
+    least = every[1].score
+    assert reranker.rerank(QUESTION, PASSAGES, min_score=least) == every[:2]
+    assert reranker.rerank(QUESTION, PASSAGES, 1, min_score=least) == every[:1]
+    assert reranker.rerank_many([QUESTION], [PASSAGES], min_score=least) == [every[:2]]
+    assert asyncio.run(reranker.arerank(QUESTION, PASSAGES, min_score=1)) == []
+
+
+def test_one_match_serves_the_span_and_the_explanation(reranker, monkeypatch):
+    matched, scored = [], Model.scored
+    monkeypatch.setattr(Model, "scored", lambda *given: matched.append(1) or scored(*given))
+    best = reranker.rerank(QUESTION, PASSAGES)[0]
+    assert not matched
+    assert best.span == best.explanation.span and len(matched) == 1
 
 
 def test_an_empty_list_loads_no_model():
@@ -78,6 +97,8 @@ def test_a_full_blend_is_the_first_stage(reranker):
         (lambda r: r.rerank(QUESTION, PASSAGES, top_k=-1), "top_k"),
         (lambda r: r.rerank(QUESTION, PASSAGES, blend=2), "blend"),
         (lambda r: r.rerank(QUESTION, PASSAGES, first_stage=[1, float("nan"), 2]), "finite"),
+        (lambda r: r.rerank(QUESTION, PASSAGES, min_score=30), "min_score is 30"),
+        (lambda r: r.rerank(QUESTION, PASSAGES, min_score=float("nan")), "from 0 to 1"),
         (lambda r: r.rerank_many([QUESTION], [PASSAGES, PASSAGES]), "one list of passages for each"),
         (lambda r: Reranker(method="magic"), "Choose from thicket"),
         (lambda r: Reranker(device="tpu"), "cpu or cuda"),

@@ -1,5 +1,7 @@
 """Input limits. Below them every text is read whole; past them it is refused before any work."""
 
+from numbers import Real
+
 from .errors import InputError, LimitError
 
 QUESTION_CHARACTERS = 30_000  # About 5,000 words.
@@ -34,3 +36,9 @@ def check_candidates(count: int) -> None:
         raise LimitError(
             f"There are {count:,} candidates; the limit is {CANDIDATES:,}. Re-rank fewer at once."
         )
+
+
+def check_share(value: object, name: str) -> None:
+    """For an option that is None or from 0 to 1, such as the blend and the least score."""
+    if value is not None and not (isinstance(value, Real) and 0 <= float(value) <= 1):
+        raise InputError(f"{name} is {value!r}. Give a number from 0 to 1.")

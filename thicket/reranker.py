@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
-from functools import partial
-from numbers import Integral, Real
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,12 +14,14 @@ import numpy as np
 from .analysis import Analyser
 from .analysis.forks import no_fork
 from .analysis.pipeline import Pipeline
+from .blending import Prior, checked_scores, priors
+from .discourse.questions.mail import asked_text
 from .errors import InputError
 from .graph import Thicket
-from .limits import check_candidates, check_passage, check_question
+from .limits import check_candidates, check_passage, check_question, check_share
 from .meaning.encoder_files import encoder_checksum
 from .result import Result
-from .scorer import Scorer, blended, min_max
+from .scorer import Reasons, Scorer
 from .scoring.model import Model
 from .scoring.pairing import check_encoder, checked_weights, pinned_encoder
 from .scoring.weights import Weights
@@ -45,12 +46,6 @@ def _text(text: Text) -> str:
     return text.text if isinstance(text, Thicket) else text
 
 
-def _checked_blend(blend: float) -> float:
-    if not isinstance(blend, Real) or not 0 <= blend <= 1:
-        raise InputError(f"The blend is {blend!r}. Give a number from 0 to 1.")
-    return float(blend)
-
-
 def _checked_passages(passages: Iterable[Text]) -> list[Text]:
     if isinstance(passages, str | bytes | dict) or not isinstance(passages, Iterable):
         raise InputError(f"The passages must be a list of strings, not {type(passages).__name__}.")
@@ -59,16 +54,6 @@ def _checked_passages(passages: Iterable[Text]) -> list[Text]:
     for index, passage in enumerate(listed):
         check_passage(_text(passage), f"Passage {index}")
     return listed
-
-
-def _scaled(first_stage: Sequence[float], count: int) -> np.ndarray:
-    try:
-        scores = np.array(first_stage, float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The first stage's scores must be numbers ({error}).") from error
-    if scores.shape != (count,) or not np.isfinite(scores).all():
-        raise InputError(f"The first stage needs one finite score for each of the {count} passages.")
-    return min_max(scores) if count else scores
 
 
 class Reranker:
@@ -86,7 +71,7 @@ class Reranker:
         encoder: str | Path | None = DEFAULT_ENCODER,
         method: str = "thicket",
         weights: Weights | Path | str | None = None,
-        blend: float = DEFAULT_BLEND,
+        blend: float | None = DEFAULT_BLEND,
         device: str = "cpu",
         threads: int | None = None,
     ) -> None:
@@ -95,7 +80,8 @@ class Reranker:
         encoder = "none" if str(encoder).lower() == "none" else str(encoder)
         self.weights = checked_weights(weights, encoder)
         self.method = method
-        self.blend = _checked_blend(blend)
+        check_share(blend, "The blend")
+        self.blend = None if blend is None else float(blend)
         self.analyser = Analyser(
             Pipeline(str(parser), pinned_encoder(self.weights, encoder), device, threads), store
         )
@@ -108,26 +94,26 @@ class Reranker:
         *,
         first_stage: Sequence[float] | None = None,
         blend: float | None = None,
+        min_score: float | None = None,
     ) -> list[Result]:
-        """Best first; ties keep their order. `blend` mixes in the `first_stage` scores, min-max scaled."""
+        """Best first, without those that score below `min_score`. Ties keep their order.
+
+        A passage loses by how far its `first_stage` score is behind the best one. With a `blend`, those
+        scores are instead min-max scaled and given that share, so 0 ignores them.
+        """
         if top_k is not None and (not isinstance(top_k, Integral) or top_k < 0):
             raise InputError(f"top_k is {top_k!r}. Give a whole number from 0 up, or None for all.")
-        blend = self.blend if blend is None else _checked_blend(blend)
+        check_share(blend, "The blend")
+        check_share(min_score, "min_score")
         passages = _checked_passages(passages)
-        if first_stage is None:
-            blend, first_stage = 0.0, [0.0] * len(passages)
-        scaled = _scaled(first_stage, len(passages)).tolist()
+        given = self._priors(first_stage, len(passages), self.blend if blend is None else blend)
         scorer, thickets = self._prepared(question, passages)
         results = []
-        for index, score in enumerate(scorer.scores(thickets).tolist()):
+        for index, own in enumerate(scorer.scores(thickets).tolist()):
             passage = thickets[index]
-            prior = scaled[index] if len(passage) else 0.0
-            explain = partial(scorer.explain, passage, blend, prior)
-            results.append(
-                Result(
-                    index, passage.text, blended(score, prior, blend), explain, partial(scorer.span, passage)
-                )
-            )
+            prior = given[index] if len(passage) else Prior()
+            if (score := prior.applied(own)) >= (min_score or 0):
+                results.append(Result(index, passage.text, score, Reasons(scorer, passage, prior)))
         return sorted(results, key=lambda result: -result.score)[:top_k]
 
     async def arerank(
@@ -138,22 +124,32 @@ class Reranker:
         *,
         first_stage: Sequence[float] | None = None,
         blend: float | None = None,
+        min_score: float | None = None,
     ) -> list[Result]:
         """`rerank` in a worker thread."""
         import asyncio
 
         return await asyncio.to_thread(
-            self.rerank, question, passages, top_k, first_stage=first_stage, blend=blend
+            self.rerank, question, passages, top_k, first_stage=first_stage, blend=blend, min_score=min_score
         )
 
     def rerank_many(
-        self, questions: Iterable[str], passages: Iterable[Iterable[Text]], top_k: int | None = None
+        self,
+        questions: Iterable[str],
+        passages: Iterable[Iterable[Text]],
+        top_k: int | None = None,
+        *,
+        min_score: float | None = None,
     ) -> list[list[Result]]:
         """One list of passages for each question. Everything is checked before any work starts."""
+        check_share(min_score, "min_score")
         lists = [_checked_passages(candidates) for candidates in passages]
         if isinstance(questions, str) or len(listed := list(questions)) != len(lists):
             raise InputError("Give a list of questions, and one list of passages for each.")
-        return [self.rerank(*job, top_k) for job in zip(self._questions(listed), lists, strict=True)]
+        return [
+            self.rerank(*job, top_k, min_score=min_score)
+            for job in zip(self._questions(listed), lists, strict=True)
+        ]
 
     def score(self, question: Text, passages: Iterable[Text]) -> list[float]:
         """The scores in the passages' order."""
@@ -176,7 +172,7 @@ class Reranker:
 
     def explain(self, question: Text, passage: Text) -> Explanation:
         scorer, (thicket,) = self._prepared(question, _checked_passages([passage]))
-        return scorer.explain(thicket)
+        return Reasons(scorer, thicket).explanation()
 
     def features(self, question: Text, passages: Iterable[Text]) -> np.ndarray:
         """What the weights' coefficients turn into scores: a row for each passage."""
@@ -211,7 +207,14 @@ class Reranker:
         question, passage = self.analyser.pipeline.analyse(
             ["Why does the lamp flicker?", "The lamp flickers."]
         )
-        self._scorer(question).explain(Thicket.from_bytes(passage.to_bytes(), passage.text))
+        Reasons(self._scorer(question), Thicket.from_bytes(passage.to_bytes(), passage.text)).explanation()
+
+    def _priors(self, first_stage: Sequence[float] | None, count: int, blend: float | None) -> list[Prior]:
+        if first_stage is None:
+            return [Prior()] * count
+        if blend is None and self.method != "thicket":
+            blend = 0.0  # The other methods' scores are not probabilities, so they have no odds.
+        return priors(checked_scores(first_stage, count), None if blend is None else float(blend))
 
     def _scorer(self, question: Thicket) -> Scorer:
         check_encoder(self.weights, self.analyser.pipeline.encoder)
@@ -221,9 +224,11 @@ class Reranker:
     def _questions(self, questions: Sequence[Text]) -> list[Thicket]:
         for question in questions:
             check_question(_text(question))
-        if self.analyser.pipeline.prompts_questions:
-            return self.analyser.pipeline.analyse([_text(text) for text in questions], questions=True)
-        return self._thickets(questions, keep=False)  # What users ask is never written to disk.
+        # A given thicket was analysed as a passage is, which will do for most questions.
+        plain = not self.analyser.pipeline.prompts_questions
+        if plain and all(isinstance(q, Thicket) and asked_text(q.text) == q.text for q in questions):
+            return self._thickets(questions, keep=False)
+        return self.analyser.questions([_text(question) for question in questions])
 
     def _thickets(self, texts: Sequence[Text], *, keep: bool = True) -> list[Thicket]:
         encoder = encoder_checksum(self.analyser.pipeline.encoder)

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .analysis.forks import no_fork
+from .blending import Prior
 from .graph import Thicket
-from .scoring.model import Model
+from .scoring.model import Model, Scored
 
 if TYPE_CHECKING:
     from .explain import Explanation, Span
@@ -32,30 +34,35 @@ class Scorer:
             [similarity(self.model.question, passage) if len(passage) else 0.0 for passage in passages]
         )
 
+
+@dataclass(frozen=True, eq=False)
+class Reasons:
+    """Why a passage has its score. One match, made at first use, serves the span and the explanation."""
+
+    scorer: Scorer
+    passage: Thicket
+    prior: Prior = Prior()  # noqa: RUF009 - A tuple.
+
+    @cached_property
+    def _scored(self) -> Scored:
+        return self.scorer.model.scored(self.passage)
+
     @no_fork()
-    def span(self, passage: Thicket) -> "Span":
+    def span(self) -> "Span":
         from .explain import best_span
 
-        return best_span(passage, self.model.scored(passage))
+        return best_span(self.passage, self._scored)
 
     @no_fork()
-    def explain(self, passage: Thicket, blend: float = 0.0, first_stage: float = 0.0) -> "Explanation":
+    def explanation(self) -> "Explanation":
         from .explain import explain
 
-        scored = self.model.scored(passage)
-        score, shares = scored.score, scored.shares
-        if self.method != "thicket":
-            score = float(self.scores([passage])[0])
-            shares = {self.method: score}
-        if blend:
-            shares = {part: (1 - blend) * share for part, share in shares.items()}
-            score, shares[FIRST_STAGE] = blended(score, first_stage, blend), blend * first_stage
-        return explain(self.model.question, passage, scored, score=score, shares=shares)
-
-
-def min_max(scores: np.ndarray) -> np.ndarray:
-    return (scores - scores.min()) / (np.ptp(scores) or 1.0)
-
-
-def blended(score: float, first_stage: float, blend: float) -> float:
-    return (1 - blend) * score + blend * first_stage
+        scorer, own, shares = self.scorer, self._scored.score, self._scored.shares
+        if scorer.method != "thicket":
+            own = float(scorer.scores([self.passage])[0])
+            shares = {scorer.method: own}
+        score, kept = self.prior.applied(own), 1 - self.prior.blend
+        if self.prior.blend or score != own:
+            shares = {part: kept * share for part, share in shares.items()}
+            shares[FIRST_STAGE] = score - kept * own
+        return explain(scorer.model.question, self.passage, self._scored, score=score, shares=shares)

@@ -196,7 +196,7 @@ def test_a_brief_form_cuts_only_for_a_long_passage_and_counts_what_it_cuts(reran
 
 
 @pytest.mark.parametrize("method", ["thicket", "bm25"])
-@pytest.mark.parametrize("blend", [0.0, 0.4])
+@pytest.mark.parametrize("blend", [None, 0.0, 0.4])
 def test_shares_add_up_to_the_score_as_computed(method, blend):
     passages = ["The tent leaks.", LONG_PASSAGE, "", "Bread rises."]
     reranker = Reranker(encoder="none", method=method, blend=blend)

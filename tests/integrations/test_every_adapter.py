@@ -81,6 +81,15 @@ def test_top_n_is_top_k(framework):
         adapter(top_n=1, top_k=2)
 
 
+def test_min_score_drops_the_rest(framework):
+    adapter, order = framework
+    best = max(adapter(encoder="none").reranker.score(QUESTION, PASSAGES))
+    assert order(adapter(encoder="none", min_score=best), PASSAGES, numbered()) == [2]
+    assert order(adapter(encoder="none", min_score=1), PASSAGES, numbered()) == []
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        adapter(min_score=50)
+
+
 def test_only_chosen_metadata_is_read(framework):
     adapter, order = framework
     metadata = numbered({}, {"title": 7}, {"title": ["Kettles", PASSAGES[2]]})

@@ -21,5 +21,24 @@ Encoder = Annotated[
 ]
 Method = Annotated[str, _option("method", "NAME", f"One of {', '.join(METHODS)}.")]
 Weights = Annotated[Path | None, _option("weights", "FILE", "Weights written by thicket-eval train.")]
-Blend = Annotated[float, _option("blend", "W", "Share of the first stage's score, from 0 to 1.")]
+Blend = Annotated[
+    float | None,
+    _option(
+        "blend",
+        "W",
+        "Give the first stage's score a fixed share, from 0 to 1. By default it acts on the odds.",
+    ),
+]
 Device = Annotated[str, _option("device", "NAME", "cpu or cuda.")]
+MinScore = Annotated[
+    float | None,
+    typer.Option("--min-score", metavar="S", help="Drop hits that score below this, from 0 to 1."),
+]
+FirstStage = Annotated[
+    str | None,
+    typer.Option(
+        "--first-stage",
+        metavar="NAME",
+        help="bm25, or hybrid: BM25 and vectors together. By default, hybrid if the corpus is indexed.",
+    ),
+]

@@ -30,6 +30,7 @@ def rerank(
         int | None,
         typer.Option(metavar="N", help="Re-rank only each question's first N; the rest follow in order."),
     ] = None,
+    min_score: options.MinScore = None,
     tag: Annotated[str, typer.Option(metavar="NAME", help="The run's name, in its last column.")] = "thicket",
     id_column: columns.IdColumn = None,
     text_columns: columns.TextColumns = None,
@@ -50,6 +51,7 @@ def rerank(
 
     if depth is not None and depth < 1:
         raise InputError(f"--depth is {depth}. Give 1 or more.")
+    limits.check_share(min_score, "--min-score")
     if not tag.strip():
         raise InputError("--tag is empty. Give the run a name.")
     output = None if str(output) == "-" else output
@@ -87,19 +89,33 @@ def rerank(
         with progress("Re-ranking questions", len(windows)) as advance:
             for question, window in windows.items():
                 reranked[question] = _reranked(
-                    reranker, questions[question], window, first_stage[question], passages
+                    reranker, questions[question], window, first_stage[question], passages, min_score
                 )
                 advance(1)
+        if unanswered := sum(not hits for hits in reranked.values()):
+            tell(
+                f"Left out, with no hit of {min_score} or more: {unanswered:,} of {len(windows):,} questions."
+            )
         stream.write(format_run(reranked, tag))
 
 
 def _reranked(
-    reranker: "Reranker", question: str, window: list[str], scores: dict[str, float], texts: dict[str, str]
+    reranker: "Reranker",
+    question: str,
+    window: list[str],
+    scores: dict[str, float],
+    texts: dict[str, str],
+    min_score: float | None,
 ) -> dict[str, float]:
     results = reranker.rerank(
-        question, [texts[passage] for passage in window], first_stage=[scores[passage] for passage in window]
+        question,
+        [texts[passage] for passage in window],
+        first_stage=[scores[passage] for passage in window],
+        min_score=min_score,
     )
     head = {window[result.index]: result.score for result in results}
+    if min_score:  # What lies past the window has no score of ours to pass with.
+        return head
     return head | {passage: -float(place) for place, passage in enumerate(list(scores)[len(window) :], 1)}
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field, PrivateAttr, model_validator
 
 from ..errors import InputError
+from ..limits import check_share
 from ..reranker import Reranker
 from .notes import Notes
 
@@ -23,10 +24,14 @@ def needs(package: str, *, extra: str) -> Iterator[None]:
         raise ModuleNotFoundError(message, name=package) from error
 
 
-def first_stage(scores: Sequence[float | None]) -> list[float] | None:
-    """The retriever's scores, if every candidate has one."""
+def first_stage(scores: Sequence[float | None], blend: float | None) -> list[float] | None:
+    """The retriever's scores, if every candidate has one.
+
+    Some vector stores give distances, which rise down the list. Those are used only if a `blend` asks for it.
+    """
     known = [score for score in scores if score is not None]
-    return known if len(known) == len(scores) else None
+    rising = known == sorted(known)
+    return known if len(known) == len(scores) and (blend is not None or not rising) else None
 
 
 def kept(top_k: int | None, top_n: int | None) -> int | None:
@@ -52,6 +57,7 @@ class ModelAdapter(BaseModel):
 
     top_k: int | None = None
     top_n: int | None = None
+    min_score: float | None = None
     metadata_fields: list[str] = Field(default_factory=list)
     span: bool = False
     explain: bool = False
@@ -67,6 +73,7 @@ class ModelAdapter(BaseModel):
 
     def model_post_init(self, context: Any, /) -> None:
         kept(self.top_k, self.top_n)
+        check_share(self.min_score, "min_score")
         self._reranker = Reranker(**self.options)
 
     def __getstate__(self) -> dict[Any, Any]:

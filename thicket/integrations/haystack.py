@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..limits import check_share
 from ..reranker import Reranker
 from .adapter import field_names, first_stage, kept, needs, passage
 from .notes import Notes
@@ -22,6 +23,7 @@ class ThicketRanker:
         *,
         top_k: int | None = None,
         top_n: int | None = None,
+        min_score: float | None = None,
         metadata_fields: Sequence[str] = (),
         span: bool = False,
         explain: bool = False,
@@ -29,6 +31,8 @@ class ThicketRanker:
     ) -> None:
         self.top_k, self.span, self.explain, self.options = kept(top_k, top_n), span, explain, options
         self.metadata_fields = field_names(metadata_fields)
+        check_share(min_score, "min_score")
+        self.min_score = min_score
         self.reranker = Reranker(**options)
 
     def warm_up(self) -> None:
@@ -41,6 +45,7 @@ class ThicketRanker:
         return default_to_dict(
             self,
             top_k=self.top_k,
+            min_score=self.min_score,
             metadata_fields=self.metadata_fields,
             span=self.span,
             explain=self.explain,
@@ -48,13 +53,16 @@ class ThicketRanker:
         )
 
     @component.output_types(documents=list[Document])
-    def run(self, query: str, documents: list[Document], top_k: int | None = None) -> dict[str, Any]:
+    def run(
+        self, query: str, documents: list[Document], top_k: int | None = None, min_score: float | None = None
+    ) -> dict[str, Any]:
         documents = _distinct(documents)
         results = self.reranker.rerank(
             query,
             [passage(document.content, document.meta, self.metadata_fields) for document in documents],
             top_k=self.top_k if top_k is None else top_k,
-            first_stage=first_stage([document.score for document in documents]),
+            first_stage=first_stage([document.score for document in documents], self.reranker.blend),
+            min_score=self.min_score if min_score is None else min_score,
         )
         ranked = []
         for result in results:

@@ -17,7 +17,9 @@ class ThicketCompressor(ModelAdapter, BaseDocumentCompressor):
     ) -> list[Document]:
         texts = [passage(each.page_content, each.metadata, self.metadata_fields) for each in documents]
         ranked = []
-        for result in self.reranker.rerank(query, texts, top_k=kept(self.top_k, self.top_n)):
+        for result in self.reranker.rerank(
+            query, texts, kept(self.top_k, self.top_n), min_score=self.min_score
+        ):
             document = documents[result.index]
             added = {"relevance_score": result.score} | self._notes.of(result)
             ranked.append(document.model_copy(update={"metadata": document.metadata | added}))

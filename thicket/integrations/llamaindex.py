@@ -29,7 +29,8 @@ class ThicketPostprocessor(ModelAdapter, BaseNodePostprocessor):
                 for node in nodes
             ],
             top_k=kept(self.top_k, self.top_n),
-            first_stage=first_stage([node.score for node in nodes]),
+            first_stage=first_stage([node.score for node in nodes], self.reranker.blend),
+            min_score=self.min_score,
         )
         return [
             NodeWithScore(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import count, takewhile
 from typing import Any
 
+from ..limits import check_share
 from ..reranker import Reranker
 from .adapter import field_names, kept, needs, passage
 from .notes import Notes
@@ -24,6 +25,7 @@ class ThicketTransformer(pt.Transformer):
         metadata_fields: Sequence[str] = (),
         top_k: int | None = None,
         top_n: int | None = None,
+        min_score: float | None = None,
         span: bool = False,
         explain: bool = False,
         **options: Any,
@@ -31,15 +33,17 @@ class ThicketTransformer(pt.Transformer):
         self.text_field, self.query_field = text_field, query_field
         self.metadata_fields = field_names(metadata_fields)
         self.top_k, self.span, self.explain, self.options = kept(top_k, top_n), span, explain, options
+        check_share(min_score, "min_score")
+        self.min_score = min_score
         self.reranker = Reranker(**options)
 
     @property
-    def blend(self) -> float:
+    def blend(self) -> float | None:
         """An attribute, because that is what `pt.GridSearch` reads and sets."""
         return self.options.get("blend", self.reranker.blend)
 
     @blend.setter
-    def blend(self, blend: float) -> None:
+    def blend(self, blend: float | None) -> None:
         self.options = self.options | {"blend": blend}
 
     def __repr__(self) -> str:
@@ -59,6 +63,7 @@ class ThicketTransformer(pt.Transformer):
                 self.top_k,
                 blend=self.blend,
                 first_stage=rows["score"].tolist() if scored else None,
+                min_score=self.min_score,
             )
             order += rows.index[[result.index for result in ranked]].tolist()
             results += ranked

@@ -9,8 +9,8 @@ import numpy as np
 from thicket.analysis import Analyser
 from thicket.analysis.embedding import with_static_vectors
 from thicket.analysis.pipeline import Pipeline
+from thicket.blending import min_max
 from thicket.retrieval.bm25 import FirstStage
-from thicket.scorer import min_max
 from thicket.scoring.weights import default_weights
 from thicket.settings import DEFAULT_ENCODER
 
