@@ -16,7 +16,7 @@ LAYERS = [
     *(
         f"thicket.{name}"
         for name in """graph readers meaning syntax discourse analysis matching scoring explain comparisons
-        retrieval reranker integrations cli""".split()
+        retrieval reranker retriever integrations cli""".split()
     ),
     "solr_bridge",
     "thicket_eval",

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .graph import Thicket
     from .reranker import Reranker
     from .result import Result
+    from .retriever import Retriever
     from .scoring.weights import Weights
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "ModelError",
     "Reranker",
     "Result",
+    "Retriever",
     "RhetoricMap",
     "StoreError",
     "Thicket",
@@ -51,6 +53,7 @@ _HOMES = {
     "Link": ".comparisons.alignment",
     "Reranker": ".reranker",
     "Result": ".result",
+    "Retriever": ".retriever",
     "RhetoricMap": ".comparisons.rhetoric_map",
     "Thicket": ".graph",
     "Weights": ".scoring.weights",

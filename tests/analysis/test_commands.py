@@ -116,7 +116,7 @@ def test_a_passage_cannot_steer_the_terminal(thicket, tmp_path, option):
 
 
 def test_search_after_index_analyses_only_the_question(thicket, monkeypatch):
-    before = hits(thicket, QUESTION)
+    before = hits(thicket, QUESTION, "--first-stage", "hybrid")
     assert thicket("index", "corpus.jsonl") == ""
     assert "6 passages" in thicket.messages and "5 newly" in thicket.messages
     seen, analyse = [], Pipeline.analyse
@@ -134,7 +134,7 @@ def test_an_oversized_passage_is_reported_and_skipped(thicket, tmp_path, caplog)
     assert hits(thicket, QUESTION) == before
     thicket("index", "corpus.jsonl")
     assert "6 passages" in thicket.messages
-    assert hits(thicket, QUESTION) == before
+    assert hits(thicket, QUESTION, "--first-stage", "bm25") == before
     assert sum("left out 1 " in message and "'manual'" in message for message in caplog.messages) == 3
 
 
@@ -215,7 +215,7 @@ def test_bad_input_is_one_line_and_writes_nothing(thicket, default_store, argume
 def test_a_copy_of_the_encoder_finds_its_analyses_without_the_hub(thicket, monkeypatch):
     monkeypatch.delenv("THICKET_ENCODER")
     thicket("index", "corpus.jsonl")
-    before = hits(thicket, QUESTION)
+    before = hits(thicket, QUESTION, "--first-stage", "hybrid")
     thicket("fetch", "copy")
     shutil.move("copy", "carried")
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_, **__: pytest.fail("the hub was asked"))

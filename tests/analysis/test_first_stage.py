@@ -5,11 +5,12 @@ import random
 import pytest
 from rank_bm25 import BM25Plus
 
+from thicket import Reranker, Retriever
 from thicket.errors import InputError, StoreError
 from thicket.retrieval import corpus_index
 from thicket.retrieval.bm25 import FirstStage, bm25_tokens
 from thicket.retrieval.corpus import Corpus
-from thicket.retrieval.corpus_index import built_index, shortlist
+from thicket.retrieval.corpus_index import built_index
 
 WORDS = "the kettle kettles leak leaking lid valve steam descale filter café 220 of boil".split()
 
@@ -22,6 +23,10 @@ def random_texts(seed, count):
 def write_corpus(path, texts):
     path.write_text("".join(json.dumps({"id": f"p{n}", "text": text}) + "\n" for n, text in enumerate(texts)))
     return Corpus(str(path))
+
+
+def shortlist(corpus, question, depth, store=None):
+    return Retriever(corpus, Reranker(store=store), first_stage="bm25").candidates(question, depth)
 
 
 def indexed(corpus):
@@ -72,7 +77,8 @@ def test_a_corpus_without_words_finds_nothing(texts):
 
 def test_the_index_answers_like_memory_without_reading_the_corpus(tmp_path, monkeypatch):
     monkeypatch.setattr(corpus_index, "_SEGMENT", 16)
-    corpus, questions = write_corpus(tmp_path / "c.jsonl", random_texts(0, 100)), random_texts(1, 20)
+    corpus = write_corpus(tmp_path / "c.jsonl", random_texts(0, 100))
+    questions = list(filter(None, random_texts(1, 20)))
     expected = [shortlist(corpus, question, 10) for question in questions]
     indexed(corpus)
     forbid_reading(monkeypatch)

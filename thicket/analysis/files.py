@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -38,6 +39,11 @@ def store_folder(folder: Path | str | None = None) -> Path:
     return path.absolute()
 
 
+def collection_file(folder: Path, owner: str) -> Path:
+    """Where the store keeps what belongs to one Solr collection alone."""
+    return folder / "collections" / f"{sha256(owner.encode()).hexdigest()[:32]}.sqlite"
+
+
 def create_file(folder: Path, path: Path) -> None:
     """Create `path` in the store `folder`, unless it exists.
 
@@ -54,7 +60,7 @@ def create_file(folder: Path, path: Path) -> None:
 
 def open_unchanging(path: Path) -> sqlite3.Connection:
     """For a file that is only ever replaced whole, and so needs no locks."""
-    return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
+    return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
 
 
 def is_locked(error: Exception) -> bool:

@@ -33,6 +33,8 @@ def index(
     from ..reranker import Reranker
     from ..retrieval.corpus import Corpus
     from ..retrieval.corpus_index import built_index, index_path
+    from ..retrieval.pruning import renew_vectors
+    from ..retrieval.vector_file import save_vectors, vectors_path
     from ..scoring.pairing import starting_weights
 
     weights = starting_weights(encoder)  # An analysis needs none, so any encoder may be indexed untrained.
@@ -54,6 +56,9 @@ def index(
                     progress=advance,
                     removed=removed.append,
                 )
+            if source.rereadable:
+                with progress("Gathering vectors"):
+                    save_vectors(vectors_path(index_path(source, store)), passages, analyser)
             tell(f"Indexed {passages.size:,} passages in {folder} ({new:,} newly analysed).")
             if any(removed):
                 tell(f"Erased {removed[0]:,} texts that the corpus no longer holds.")
@@ -61,4 +66,5 @@ def index(
             stale = analyser.store.count_stale(version)
             with progress("Renewing analyses", stale) as advance:
                 analyser.upgrade(executor=executor, workers=count, progress=advance)
+                renew_vectors(analyser)
             tell(f"Replaced {stale:,} analyses from other model versions in {folder}.")

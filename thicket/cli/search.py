@@ -1,4 +1,4 @@
-"""`thicket search`: BM25 finds the candidates and their thickets order them."""
+"""`thicket search`: a first stage finds the candidates and their thickets order them."""
 
 import json
 from enum import StrEnum
@@ -17,7 +17,7 @@ from .texts import STANDARD_INPUT_HELP, texts_of
 if TYPE_CHECKING:
     from ..reranker import Reranker
     from ..result import Result
-    from ..retrieval.corpus_index import Candidate
+    from ..retriever import Candidate
 
 _EXCERPT_CHARACTERS = 300
 _SPAN_CHARACTERS = 600  # Only text with hardly any spaces has a longer span.
@@ -50,7 +50,9 @@ def search(
         str, typer.Argument(metavar="QUESTION", help=f"One or more sentences. {STANDARD_INPUT_HELP}")
     ],
     top_k: Annotated[int, typer.Option("--top-k", "-k", metavar="N", help="Hits to show.")] = 10,
-    depth: Annotated[int, typer.Option(metavar="N", help="BM25 hits to re-rank; at least --top-k.")] = 100,
+    depth: Annotated[int, typer.Option(metavar="N", help="Candidates to re-rank; at least --top-k.")] = 100,
+    first_stage: options.FirstStage = None,
+    min_score: options.MinScore = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON array, with whole texts.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show the reason for each score.")] = False,
     prefer: Annotated[
@@ -82,12 +84,13 @@ def search(
     blend: options.Blend = settings.DEFAULT_BLEND,
     device: options.Device = "cpu",
 ) -> None:
-    """Search a corpus with BM25, then re-rank its best hits."""
+    """Find candidates in a corpus, then re-rank them."""
     question = normalize("NFC", *texts_of(question))  # As the readers give the passages.
     limits.check_question(question)
     limits.check_candidates(max(depth, top_k))
     if min(top_k, depth) < 1:
         raise InputError("--top-k and --depth count hits. Give 1 or more.")
+    limits.check_share(min_score, "--min-score")
     if prefer and require:
         raise InputError("--prefer and --require exclude each other. Give one of them.")
     if not 0 <= min_share <= 1:
@@ -95,7 +98,7 @@ def search(
 
     from ..reranker import Reranker
     from ..retrieval.corpus import Corpus
-    from ..retrieval.corpus_index import shortlist
+    from ..retriever import Retriever
 
     reranker = Reranker(
         store=store,
@@ -107,19 +110,26 @@ def search(
         device=device,
     )
     depth = max(depth, top_k)
-    with progress("Reading the corpus"):
+    if first_stage is None and (require or method == "bm25"):
+        first_stage = "bm25"  # Both ask for the question's own words.
+    with progress("Reading the corpus") as advance:
         source = Corpus(corpus, id_column, tuple(text_columns or ()))
-        candidates = shortlist(source, question, limits.CANDIDATES if require else depth, store)
+        retriever = Retriever(source, reranker, first_stage=first_stage, progress=advance)
+        candidates = retriever.candidates(question, limits.CANDIDATES if require else depth)
     wanted = Wanted(prefer or require, min_share if require else 0.0, top_k)
     hits = _ranked(reranker, question, candidates, depth, wanted) if candidates else []
     if prefer:
         hits.sort(key=lambda hit: -(hit.together or 0))
     if not candidates:
         tell("No passage shares a word with the question, apart from words like 'the'.")
-    elif len(hits) < top_k and len(candidates) == limits.CANDIDATES:
+    elif require and len(hits) < top_k and len(candidates) == limits.CANDIDATES:
         tell(f"Only BM25's first {len(candidates):,} were checked for --require. Add a rarer word.")
     elif not hits:
         tell("No BM25 hit holds those words together. Lower --min-share, or use --prefer.")
+    top = max((hit.result.score for hit in hits), default=1.0)
+    if min_score and top < min_score:
+        tell(f"No hit scores {min_score} or more. The best scores {top:.3f}.")
+    hits = [hit for hit in hits if hit.result.score >= (min_score or 0)]
     ranked = list(enumerate(hits[:top_k], 1))
     if as_json:
         print(json.dumps([_record(rank, hit, explain) for rank, hit in ranked], indent=2))
@@ -136,7 +146,7 @@ def _ranked(
 
     passages, shares = [], list[float | None]()
     with progress("Analysing passages", len(candidates)) as advance:
-        asked = reranker.analyse(question)
+        (asked,) = reranker.analyser.questions([question])
         for start in range(0, len(candidates), depth):
             for batch in batches(candidate.text for candidate in candidates[start : start + depth]):
                 passages += reranker.analyser.analyse(batch)
@@ -147,7 +157,7 @@ def _ranked(
             if sum(map(wanted.admits, shares)) >= wanted.hits:
                 break
     first_stage = [candidate.score for candidate in candidates[: len(passages)]]
-    results = reranker.rerank(asked, passages, first_stage=first_stage)
+    results = reranker.rerank(question, passages, first_stage=first_stage)
     hits = (Hit(candidates[result.index], result, shares[result.index]) for result in results)
     return [hit for hit in hits if wanted.admits(hit.together)]
 
@@ -157,8 +167,8 @@ def _record(rank: int, hit: Hit, explain: bool) -> dict[str, Any]:
         "rank": rank,
         "id": hit.candidate.id,
         "score": hit.result.score,
-        "bm25_rank": hit.result.index + 1,
-        "bm25_score": hit.candidate.score,
+        "bm25_rank": hit.candidate.bm25_rank,
+        "bm25_score": hit.candidate.bm25_score,
         "text": hit.candidate.text,
     }
     if hit.together is not None:
@@ -184,7 +194,8 @@ def _paragraph(rank: int, hit: Hit, explain: bool) -> str:
 
     from ..explain.render.characters import one_line, printable
 
-    facts = [f"score {hit.result.score:.3f}", f"BM25 rank {hit.result.index + 1}"]
+    by_words = hit.candidate.bm25_rank
+    facts = [f"score {hit.result.score:.3f}", f"BM25 rank {by_words}" if by_words else "found by meaning"]
     if hit.together is not None:
         facts.append(f"{hit.together:.0%} of the words together")
     body = fill(_excerpt(hit.result), 96)

@@ -14,8 +14,10 @@ from unicodedata import normalize
 import numpy as np
 from rank_bm25 import BM25Plus
 
+from ..discourse.questions.mail import asked_text
 from ..meaning.words import stem
 from ..settings import K1, B
+from .hybrid import best
 
 POSTING = np.dtype([("position", "<u4"), ("count", "<u4"), ("length", "<u4")])
 
@@ -60,18 +62,17 @@ class Bm25:
 
     def search(self, question: str, depth: int) -> list[tuple[int, float]]:
         """Positions and scores of the best passages that hold a stem of the question; ties in order."""
-        scores = self._all_scores(question)
-        floor = np.partition(scores, -depth)[-depth] if 0 < depth < self.size else 0
-        hits = np.flatnonzero((scores > 0) & (scores >= floor))
-        best = hits[np.argsort(-scores[hits], kind="stable")[:depth]]
-        return list(zip(best.tolist(), scores[best].tolist(), strict=True))
+        scores = self.all_scores(question)
+        hits = best(scores, depth, floor=0)
+        return list(zip(hits.tolist(), scores[hits].tolist(), strict=True))
 
     def scores(self, question: str, positions: Sequence[int]) -> list[float]:
-        return self._all_scores(question)[list(positions)].tolist()
+        return self.all_scores(question)[list(positions)].tolist()
 
-    def _all_scores(self, question: str) -> np.ndarray:
+    def all_scores(self, question: str) -> np.ndarray:
+        """A signature or a quoted reply in the question counts for nothing."""
         scores = np.zeros(self.size)
-        for term, repeats in Counter(bm25_tokens(question)).items():
+        for term, repeats in Counter(bm25_tokens(asked_text(question))).items():
             postings = self.postings(term)
             if len(postings):
                 weight = repeats * math.log((self.size + 1) / len(postings)) * (K1 + 1)

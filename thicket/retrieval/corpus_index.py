@@ -4,13 +4,14 @@ import json
 import logging
 import os
 import sqlite3
+import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import astuple
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -50,10 +51,18 @@ _SCHEMA = f"""
 """
 
 
-class Candidate(NamedTuple):
-    id: str
-    text: str
-    score: float
+class Unindexed(FirstStage):
+    """What a `CorpusIndex` offers, from memory."""
+
+    def __init__(self, documents: list[Document]) -> None:
+        self._documents = documents
+        super().__init__(self.texts())
+
+    def document(self, position: int) -> Document:
+        return self._documents[position]
+
+    def texts(self) -> Iterator[str]:
+        return (document.text for document in self._documents)
 
 
 class CorpusIndex(Bm25):
@@ -83,32 +92,57 @@ class CorpusIndex(Bm25):
     def texts(self) -> Iterator[str]:
         return (self.document(position).text for position in range(self.size))
 
+    @property
+    def identity(self) -> str:
+        """Differs for other passages."""
+        return f"{INDEX_FORMAT} {self.checksum} {self.size} {self.tokens}"
+
     def _row(self, query: str, *values: object) -> Any:
         if row := self._database.execute(query, values).fetchone():
             return row
         raise sqlite3.DatabaseError("a row is missing")
 
 
-def shortlist(corpus: Corpus, question: str, depth: int, store: Path | None = None) -> list[Candidate]:
-    """BM25's best passages, from the corpus's index if that is current, and otherwise from its files."""
+def open_corpus(corpus: Corpus, store: Path | None = None) -> CorpusIndex | Unindexed:
+    """The corpus's index if that is current, and otherwise its files."""
     path = index_path(corpus, store)
-    if corpus.rereadable and os.path.exists(path):
-        try:
-            with explained(path), closing(open_unchanging(path)) as database:
-                if index := _current(database, corpus):
-                    hits = index.search(question, depth)
-                    log.info("From the index: %s", index.read)
-                    _report(index.oversized, corpus)
-                    return [Candidate(*index.document(position), score) for position, score in hits]
-            cause = "has changed since it was indexed, or was indexed by another release"
-        except StoreAccessError:
-            cause = "has an index that cannot be read"
-        log.warning("%s %s, so it is read anew. Run 'thicket index' on it again.", corpus.source, cause)
+    if not (corpus.rereadable and os.path.exists(path)):
+        return _from_files(corpus)
+    try:
+        index = current_index(corpus, store)
+    except StoreAccessError:
+        return read_anew(corpus)
+    if index is None:
+        return read_anew(corpus, "has changed since it was indexed, or was indexed by another release")
+    log.info("From the index: %s", index.read)
+    _report(index.oversized, corpus)
+    return index
+
+
+def current_index(corpus: Corpus, store: Path | None) -> CorpusIndex | None:
+    """None if the corpus has changed since, or another release indexed it."""
+    path = index_path(corpus, store)
+    with explained(path), ExitStack() as stack:
+        database = stack.enter_context(closing(open_unchanging(path)))
+        if database.execute("PRAGMA user_version").fetchone() != (INDEX_FORMAT,):
+            return None
+        index = CorpusIndex(database)
+        if index.stamp != corpus.stamp() and index.checksum != corpus.checksum():
+            return None
+        weakref.finalize(index, stack.pop_all().close)
+        return index
+
+
+def read_anew(corpus: Corpus, cause: str = "has an index that cannot be read") -> Unindexed:
+    log.warning("%s %s, so it is read anew. Run 'thicket index' on it again.", corpus.source, cause)
+    return _from_files(corpus)
+
+
+def _from_files(corpus: Corpus) -> Unindexed:
     oversized: list[str] = []
     documents = list(_within_limit(corpus.documents(), oversized))
     _report(oversized, corpus)
-    hits = FirstStage(document.text for document in documents).search(question, depth)
-    return [Candidate(*documents[position], score) for position, score in hits]
+    return Unindexed(documents)
 
 
 @contextmanager
@@ -229,13 +263,6 @@ def _insert_postings(
         progress(len(segment))
     database.execute("CREATE INDEX buckets ON postings (bucket)")
     return size, tokens, sums
-
-
-def _current(database: sqlite3.Connection, corpus: Corpus) -> CorpusIndex | None:
-    if database.execute("PRAGMA user_version").fetchone() != (INDEX_FORMAT,):
-        return None
-    index = CorpusIndex(database)
-    return index if index.stamp == corpus.stamp() or index.checksum == corpus.checksum() else None
 
 
 def _crc(*cells: object, start: int = 0) -> int:

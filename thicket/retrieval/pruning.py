@@ -3,18 +3,21 @@
 import logging
 import os
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ..analysis import Analyser
 from ..analysis.bulk import batches
-from ..analysis.files import CORPORA, explained
+from ..analysis.files import CORPORA, StoreAccessError, collection_file, explained
 from ..analysis.owners import Claim, census, remove_unneeded
 from ..analysis.schema import corpus_owner
 from ..analysis.store import Store
 from ..errors import InputError
 from ..readers.folders import IR_DATASETS
 from .corpus import Corpus
-from .corpus_index import built_index, index_path, indexed_corpus, remove_abandoned
+from .corpus_index import built_index, current_index, index_path, indexed_corpus, remove_abandoned
+from .vector_file import remove_outdated, save_vectors, vectors_path
 
 log = logging.getLogger(__name__)
 
@@ -78,9 +81,20 @@ def prune(store: Store, forget: Collection[str] = (), *, unowned: bool = False) 
     with explained(store.path):
         remove_abandoned(store.path.parent / CORPORA)
         for holder in dropped:
+            collection_file(store.path.parent, holder.owner).unlink(missing_ok=True)
             if holder.index_file:
+                vectors_path(holder.index_file).unlink(missing_ok=True)
                 holder.index_file.unlink()
     return erased + remove_unneeded(store, [holder.owner for holder in dropped], unowned=unowned), dropped
+
+
+def renew_vectors(analyser: Analyser) -> None:
+    """After an upgrade, for each corpus whose index is current. The others need indexing anyway."""
+    for holder in holders(analyser.store).named:
+        if holder.corpus and holder.index_file and not holder.gone:
+            with suppress(InputError, StoreAccessError):
+                if index := current_index(holder.corpus, analyser.store.path.parent):
+                    save_vectors(vectors_path(holder.index_file), index, analyser)
 
 
 def _reread(corpus: Corpus, store: Store) -> int:
@@ -91,6 +105,7 @@ def _reread(corpus: Corpus, store: Store) -> int:
             claim = Claim(store, corpus_owner(index_path(corpus, folder)))
             for batch in batches(index.texts()):
                 claim.add(batch)
+            remove_outdated(vectors_path(index_path(corpus, folder)), index)
             return claim.settle()
     except (InputError, OSError) as error:
         log.warning(
