@@ -47,12 +47,14 @@ class BiEncoderPeer:
         if new := [passage for passage in dict.fromkeys(passages) if passage not in self._vectors]:
             self._vectors.update(zip(new, self._encode(self.model.encode_document, new), strict=True))
 
+    def vectors(self, passages: Sequence[str]) -> np.ndarray:
+        self.index(passages)
+        return np.stack([self._vectors[passage] for passage in passages])
+
     def score(self, question: str, passages: Sequence[str]) -> list[float]:
         if not passages:
             return []
-        self.index(passages)
-        vectors = np.stack([self._vectors[passage] for passage in passages])
-        return (vectors @ self._encode(self.model.encode_query, [question])[0]).tolist()
+        return (self.vectors(passages) @ self._encode(self.model.encode_query, [question])[0]).tolist()
 
     def _encode(self, encode: Any, texts: list[str]) -> np.ndarray:
         return encode(texts, batch_size=self.batch_size, normalize_embeddings=True, show_progress_bar=False)

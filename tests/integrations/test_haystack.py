@@ -1,6 +1,6 @@
 import pytest
 
-from .examples import PASSAGES, QUESTION
+from .examples import PASSAGES, QUESTION, served
 
 pytest.importorskip("haystack")
 
@@ -16,7 +16,7 @@ def documents():
 
 
 def test_reorders_and_keeps_id_and_metadata(reranker):
-    given, scores = documents(), reranker.score(QUESTION, PASSAGES)
+    given, scores = documents(), served(reranker)
     ranked = ThicketRanker(encoder="none", top_k=1).run(QUESTION, given, top_k=2)["documents"]
     assert [(each.id, each.meta, each.score) for each in ranked] == [
         (str(n), {"n": n}, scores[n]) for n in (2, 1)

@@ -5,7 +5,7 @@ import pytest
 
 from thicket import InputError
 
-from .examples import PASSAGES, QUESTION
+from .examples import PASSAGES, QUESTION, served
 
 pytest.importorskip("llama_index.core")
 
@@ -28,7 +28,7 @@ def test_reorders_the_callers_own_nodes_by_their_text_alone(reranker):
     given = nodes()
     ranked = ThicketPostprocessor(encoder="none").postprocess_nodes(given, query_str=QUESTION)
     assert all(new.node is old.node for new, old in zip(ranked, given[::-1], strict=True))
-    assert [node.score for node in ranked] == reranker.score(QUESTION, PASSAGES)[::-1]
+    assert [node.score for node in ranked] == served(reranker)[::-1]
     assert given == nodes()
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from .examples import PASSAGES, QUESTION
+from .examples import PASSAGES, QUESTION, served
 
 pytest.importorskip("pyterrier")
 
@@ -39,7 +39,7 @@ def test_reorders_each_question_and_keeps_other_columns(reranker):
         ["d1", 1, "k1"],
         ["d0", 2, "k0"],
     ]
-    assert kettle["score"].tolist() == reranker.score(QUESTION, PASSAGES)[::-1]
+    assert kettle["score"].tolist() == served(reranker)[::-1]
     assert ranked[ranked["rank"] == 0]["note"].tolist() == ["k2", "b0"]
     assert [told["passage"] for told in ranked["explanation"]] == ranked["text"].tolist()
     assert given.equals(results())

@@ -15,7 +15,7 @@ _PASTED = "|".join(
         r"```.*?```|<pre\b(?:(?!</?pre\b).)*+</pre>|<code>[^<]*+</code>",
         rf"\b(?:\w{{0,40}}?(?:{_FAULT})|errno)(?: ?[\[(#]?[a-z]{{0,4}}-?\d[\w-]{{0,12}}[\])]?){{0,2}}"
         rf": {{0,3}}\n{{0,2}}{_REST}",
-        r"^ *+(?:\$ |>>> |Traceback \(|File \"|at [\w.$]++\(|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d)[^\n]*+",
+        r"^ *+(?:\$ |>{3} |Traceback \(|File \"|at [\w.$]++\(|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d)[^\n]*+",
         rf"\b(?-i:ERROR|FATAL|WARN|WARNING|ERR!|(?!ISO)[A-Z]{{3,5}}-\d{{4,5}}:)\]? {_REST}",
     ]
 )
