@@ -4,13 +4,29 @@ import argparse
 from pathlib import Path
 
 from ...markdown import print_table
+from .long_questions import long_questions
 from .quality import blend, calibration, literature, suites, transfer
+from .searches import articles, first_stages, pages, vector_stage, whole_search
 from .structure import conditions, linking, methods, shares
 from .study import Study
+from .thresholds import answerable
 
 TABLES = {
     table.__name__: table
-    for table in (transfer, conditions, suites, shares, linking, methods, blend, calibration, literature)
+    for table in (
+        *(
+            transfer,
+            whole_search,
+            pages,
+            vector_stage,
+            answerable,
+            long_questions,
+            conditions,
+            articles,
+            suites,
+        ),
+        *(shares, linking, methods, blend, first_stages, calibration, literature),
+    )
 }
 
 

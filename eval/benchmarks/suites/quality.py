@@ -6,14 +6,24 @@ from itertools import pairwise
 import numpy as np
 
 from thicket.analysis.embedding import with_static_vectors
+from thicket.blending import blended
 from thicket.scoring.weights import default_weights
 
 from .judged import Judged
 from .peer_scores import PEERS
+from .peer_vectors import BI_ENCODERS
 from .sets import SUITES, measured, questions
-from .study import OURS, Row, Study, difference_cells, fused
+from .study import OURS, Row, Scores, Study, difference_cells
 
 _BLENDS = 0.0, 0.05, 0.1, 0.2, 0.3, 0.5
+_WEIGHTS = 0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5
+
+
+def _served(own: Scores, first_stage: Scores, blend: float | None = None, *weight: float) -> Scores:
+    return {
+        name: [blended(a, b, blend, *weight) for a, b in zip(rows, first_stage[name], strict=True)]
+        for name, rows in own.items()
+    }
 
 
 def _suite(study: Study, suite: str, peers: Sequence[str]) -> Iterator[list[Row]]:
@@ -23,7 +33,10 @@ def _suite(study: Study, suite: str, peers: Sequence[str]) -> Iterator[list[Row]
         rivals[peer] = study.peer(peer, names)
         weight, rivals_fusion = study.best_fusion(rivals[peer])
         rivals[f"{peer} + {weight} BM25"] = rivals_fusion
-    ours = {system: study.ours(names, encoder) for system, encoder in OURS.items()}
+    ours = {}
+    for system, encoder in OURS.items():  # As served: after BM25, which the peers' fusions have too.
+        ours[f"{system}, `--blend 0`"] = own = study.ours(names, encoder)
+        ours[system] = _served(own, rivals["BM25"])
     yield [
         ("System", suite, *names),
         *(
@@ -38,7 +51,7 @@ def _suite(study: Study, suite: str, peers: Sequence[str]) -> Iterator[list[Row]
         ),
     ]
     best = max(rivals, key=lambda name: study.mean(rivals[name]))
-    comparisons = [("Default", best, names), *((system, "BM25", names) for system in ours)]
+    comparisons = [("Default", best, names), *((system, "BM25", names) for system in OURS)]
     comparisons += [("Default", "BM25", (name,)) for name in names if suite == "transfer"]
     yield [
         ("System", "against", "on", "difference", "95% interval", "p"),
@@ -66,12 +79,20 @@ def suites(study: Study) -> Iterator[list[Row]]:
 
 
 def blend(study: Study) -> Iterator[list[Row]]:
-    rows: list[Row] = [("Blend", *map(str, _BLENDS))]
-    for suite in ("transfer", "long"):
-        bm25 = study.bm25(SUITES[suite])
-        for system, encoder in OURS.items():
-            blends = (fused(study.ours(bm25, encoder), bm25, weight, scale=False) for weight in _BLENDS)
-            rows.append((f"{system}, {suite}", *(f"{study.mean(scores):.3f}" for scores in blends)))
+    """On transfer: the default's weight for each kind of first stage, then an explicit blend of BM25."""
+    names = SUITES["transfer"]
+    stages = {"BM25": study.bm25(names)} | {peer: study.peer(peer, names) for peer in BI_ENCODERS}
+    rows: list[Row] = [("Log-odds for a standard deviation", *map(str, _WEIGHTS))]
+    for system, stage in [*(("Default", stage) for stage in stages), ("`--encoder none`", "BM25")]:
+        served = (
+            _served(study.ours(names, OURS[system]), stages[stage], None, weight) for weight in _WEIGHTS
+        )
+        rows.append((f"{system}, after {stage}", *(f"{study.mean(scores):.3f}" for scores in served)))
+    yield rows
+    rows = [("`--blend`", *map(str, _BLENDS))]
+    for system, encoder in OURS.items():
+        served = (_served(study.ours(names, encoder), stages["BM25"], share) for share in _BLENDS)
+        rows.append((system, *(f"{study.mean(scores):.3f}" for scores in served)))
     yield rows
 
 

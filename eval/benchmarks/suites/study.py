@@ -47,7 +47,7 @@ def difference_cells(difference: Difference) -> Row:
 
 class Study:
     def __init__(self, data: Path, folder: Path) -> None:
-        self.data, self._folder, self.contrast = data / "ranking", folder, contrast_sets(data)
+        self.data, self.peer_folder, self.contrast = data / "ranking", folder / "peers", contrast_sets(data)
         self.analyser = Analyser(Pipeline(), folder / DEFAULT_ENCODER)
         self.questions, self.judged = cache(self._questions), cache(self._judged)
         self._ours = cache(lambda name, encoder: self.judged(name, encoder).scores(default_weights(encoder)))
@@ -89,7 +89,7 @@ class Study:
 
     def peer(self, peer: str, names: Iterable[str]) -> Scores:
         jobs = {name: [(q.text, [*q.candidates.values()]) for q in self.questions(name)] for name in names}
-        return {name: peer_scores(peer, name, jobs[name], self._folder / "peers") for name in jobs}
+        return {name: peer_scores(peer, name, jobs[name], self.peer_folder) for name in jobs}
 
     def values(self, scores: Scores) -> dict[str, np.ndarray]:
         return {name: measured(self.questions(name), rows) for name, rows in scores.items()}
