@@ -31,9 +31,14 @@ def test_a_near_tie_stays_one():
     assert blended(np.array([0.5, 0.5]), np.array([10.0001, 10])) == pytest.approx(0.5, abs=1e-3)
 
 
+def test_two_scores_say_less_than_a_hundred():
+    few, many = (blended(np.full(2 * half, 0.5), np.repeat([2.0, 1.0], half))[-1] for half in (1, 50))
+    assert many < few < 0.5
+
+
 def test_a_clear_verdict_of_ours_overrules_any_lead():
     scores = blended(np.array([0.1, *[0.9] * 9999]), np.array([1e9, *[1.0] * 9999]))
-    assert scores[1] > 0.5 > scores[0]
+    assert scores[1] > 0.4 > scores[0]
 
 
 def test_the_first_stage_decides_between_equals_unless_the_blend_is_zero(reranker):

@@ -8,8 +8,9 @@ import numpy as np
 from .errors import InputError
 
 # The log-odds lost for each standard deviation behind the first stage's best. The `blend` table chooses it.
-FIRST_STAGE_WEIGHT = 0.2
-_FURTHEST = 8  # Standard deviations. One boosted or exact hit must not sink all the others.
+FIRST_STAGE_WEIGHT = 0.4
+_FURTHEST = 6  # Standard deviations. One boosted or exact hit must not sink all the others.
+_FEW = 10  # A list this short counts half. Of two scores, one is always two standard deviations behind.
 _LEAST_SPREAD = 0.01  # Of the largest score. Scores that nearly tie are not stretched apart.
 
 
@@ -32,7 +33,8 @@ def min_max(scores: np.ndarray) -> np.ndarray:
 def shortfalls(scores: np.ndarray) -> np.ndarray:
     """How far each is behind the best, in standard deviations, so that BM25's and cosines count alike."""
     scores = scores / (np.abs(scores).max() or 1.0)
-    return ((scores.max() - scores) / max(scores.std(), _LEAST_SPREAD)).clip(max=_FURTHEST)
+    behind = (scores.max() - scores) / max(scores.std(), _LEAST_SPREAD)
+    return behind.clip(max=_FURTHEST) * len(scores) / (len(scores) + _FEW)
 
 
 def priors(scores: np.ndarray, blend: float | None, weight: float = FIRST_STAGE_WEIGHT) -> list[Prior]:

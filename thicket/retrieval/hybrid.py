@@ -4,7 +4,7 @@ import numpy as np
 
 from ..blending import min_max
 
-BM25_SHARE = 0.3  # Of a hybrid score. The benchmarks' `first_stages` table chooses it.
+BM25_SHARE = 0.4  # Of a hybrid score. The benchmarks' `first_stages` table chooses it.
 _RESERVED = (
     5  # One candidate in so many is BM25's, however far its vector: an error code means little to that.
 )

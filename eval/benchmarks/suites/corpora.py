@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from thicket.analysis.embedding import with_static_vectors
-from thicket.blending import blended
+from thicket.blending import FIRST_STAGE_WEIGHT, blended
 from thicket.discourse.questions.mail import asked_text
 from thicket.graph import Thicket
 from thicket.retrieval.bm25 import FirstStage
-from thicket.retrieval.hybrid import best, hybrid_search
+from thicket.retrieval.hybrid import BM25_SHARE, best, hybrid_search
 from thicket.retrieval.vectors import VectorIndex
 from thicket.scoring.model import Model
 from thicket.scoring.weights import default_weights
@@ -39,8 +39,8 @@ def top(scores: np.ndarray, floor: float = -np.inf) -> Ranking:
     return Ranking(positions := best(scores, DEPTH, floor), scores[positions])
 
 
-def hybrids(bm25: np.ndarray, cosines: np.ndarray, *share: float) -> list[Ranking]:
-    return [Ranking(*hybrid_search(a, b, DEPTH, *share)) for a, b in zip(bm25, cosines, strict=True)]
+def hybrids(bm25: np.ndarray, cosines: np.ndarray, share: float = BM25_SHARE) -> list[Ranking]:
+    return [Ranking(*hybrid_search(a, b, DEPTH, share)) for a, b in zip(bm25, cosines, strict=True)]
 
 
 class Searched:
@@ -67,7 +67,7 @@ class Searched:
         found: Sequence[Ranking],
         encoder: str = DEFAULT_ENCODER,
         blend: float | None = None,
-        *weight: float,
+        weight: float = FIRST_STAGE_WEIGHT,
     ) -> list[Ranking]:
         """As `Reranker.rerank` orders them. No pair is scored twice."""
         asked, passages = self._thickets(encoder)
@@ -77,7 +77,7 @@ class Searched:
             if new := [position for position in positions.tolist() if position not in own]:
                 model = Model(asked[number], default_weights(encoder))
                 own.update(zip(new, model.scores([passages[position] for position in new]), strict=True))
-            scores = blended(np.array([own[p] for p in positions.tolist()]), first_stage, blend, *weight)
+            scores = blended(np.array([own[p] for p in positions.tolist()]), first_stage, blend, weight)
             order = np.argsort(-scores, kind="stable")
             rankings.append(Ranking(positions[order], scores[order]))
         return rankings

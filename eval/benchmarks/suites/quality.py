@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from thicket.analysis.embedding import with_static_vectors
-from thicket.blending import blended
+from thicket.blending import FIRST_STAGE_WEIGHT, blended
 from thicket.scoring.weights import default_weights
 
+from .corpora import hybrids, searched
 from .judged import Judged
 from .peer_scores import PEERS
 from .peer_vectors import BI_ENCODERS
@@ -16,12 +17,14 @@ from .sets import SUITES, measured, questions
 from .study import OURS, Row, Scores, Study, difference_cells
 
 _BLENDS = 0.0, 0.05, 0.1, 0.2, 0.3, 0.5
-_WEIGHTS = 0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5
+_WEIGHTS = 0.0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.2
 
 
-def _served(own: Scores, first_stage: Scores, blend: float | None = None, *weight: float) -> Scores:
+def _served(
+    own: Scores, first_stage: Scores, blend: float | None = None, weight: float = FIRST_STAGE_WEIGHT
+) -> Scores:
     return {
-        name: [blended(a, b, blend, *weight) for a, b in zip(rows, first_stage[name], strict=True)]
+        name: [blended(a, b, blend, weight) for a, b in zip(rows, first_stage[name], strict=True)]
         for name, rows in own.items()
     }
 
@@ -88,6 +91,10 @@ def blend(study: Study) -> Iterator[list[Row]]:
             _served(study.ours(names, OURS[system]), stages[stage], None, weight) for weight in _WEIGHTS
         )
         rows.append((f"{system}, after {stage}", *(f"{study.mean(scores):.3f}" for scores in served)))
+    corpora = [searched(study, name) for name in names]
+    found = [(corpus, hybrids(corpus.bm25, corpus.cosines(OURS["Default"]))) for corpus in corpora]
+    whole = ([c.values(c.reranked(lists, weight=weight)).mean() for c, lists in found] for weight in _WEIGHTS)
+    rows.append(("Default, whole hybrid search", *(f"{np.mean(figures):.3f}" for figures in whole)))
     yield rows
     rows = [("`--blend`", *map(str, _BLENDS))]
     for system, encoder in OURS.items():
