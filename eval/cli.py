@@ -4,10 +4,10 @@ from thicket.cli import console
 
 from .benchmarks.components.command import components
 from .benchmarks.speed.command import bench
-from .relevance.commands import compare, run, train
+from .relevance.commands import compare, diff, run, selftest, train
 
 app = console.new_app("Measure whether re-ranking by parse thicket helps on your own questions.")
-for command in (run, compare, train, components, bench):
+for command in (selftest, diff, run, compare, train, components, bench):
     app.command()(command)
 
 

@@ -82,6 +82,16 @@ class Ceiling:
 
 
 @dataclass(frozen=True)
+class Silence:
+    """The questions that a least score leaves with no result, by whether they have a relevant passage."""
+
+    answerable: int
+    of_answerable: int
+    unanswerable: int
+    of_unanswerable: int
+
+
+@dataclass(frozen=True)
 class Comparison:
     title: str
     question_ids: list[str]
@@ -96,7 +106,10 @@ class Comparison:
     judged_only: dict[str, Difference]  # The change among judged passages, where those shares differ.
     flaws: dict[str, str]  # Why a system gets no verdict.
     readings: list[Reading]
+    candidates: str  # The system whose lists set the ceiling.
     settings: dict[str, object] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)  # On judgments that no person made, or can add to.
+    silences: dict[str, Silence] = field(default_factory=dict)
 
     @property
     def measure(self) -> str:
@@ -125,6 +138,9 @@ def compare_runs(
     settings: Mapping[str, object] | None = None,
     flaws: Mapping[str, str | None] | None = None,
     readings: Sequence[Reading] = (),
+    remarks: Sequence[str] = (),
+    candidates: str | None = None,
+    thresholded: Sequence[str] = (),
 ) -> Comparison:
     """The first run is the baseline. Every judged question counts, for every run."""
     runs = {
@@ -141,7 +157,7 @@ def compare_runs(
     }
     judged = {name: _judged_share(qrels, run) for name, run in runs.items()}
     # Where only relevant passages are listed, the better system is bound to have more of its results judged.
-    pooled = any(grade <= 0 for grades in qrels.values() for grade in grades.values())
+    pooled = not remarks and any(grade <= 0 for grades in qrels.values() for grade in grades.values())
     judged_only = {
         name: paired_bootstrap(
             _condensed(measures[0], qrels, runs[name]) - _condensed(measures[0], qrels, runs[baseline]),
@@ -168,7 +184,8 @@ def compare_runs(
         measures=list(measures),
         rows=rows,
         bands=_bands(qrels, questions, rows, measures[0]) if questions else [],
-        ceiling=_ceiling(qrels, runs[baseline], measures[0]),
+        ceiling=_ceiling(qrels, runs[candidates or baseline], measures[0]),
+        candidates=candidates or baseline,
         seed=seed,
         gaps=[*gaps, *gap("rewordings", reworded)],
         independent=len(set(groups or qrels)),
@@ -177,7 +194,15 @@ def compare_runs(
         flaws=flawed,
         readings=list(readings),
         settings=dict(settings or {}),
+        remarks=list(remarks),
+        silences={name: _silence(qrels, runs[name]) for name in thresholded},
     )
+
+
+def _silence(qrels: Qrels, run: Run) -> Silence:
+    answerable = np.array([max(grades.values()) > 0 for grades in qrels.values()])
+    silent = np.array([not run.get(question) for question in qrels])
+    return Silence(*(int(each.sum()) for kind in (answerable, ~answerable) for each in (silent & kind, kind)))
 
 
 def _judged_share(qrels: Qrels, run: Run) -> float:

@@ -32,7 +32,9 @@ def find_dataset(
     """`name` is a folder, `example` or an ir_datasets name. Files that are named override its own."""
     if name is None:
         if qrels is None:
-            raise InputError("Give a data set's folder, or --corpus, --queries and --qrels. Try: example.")
+            raise InputError(
+                "Give a data set's folder, --qrels or --clicks, or else start from diff. Try: example."
+            )
         _refuse_split(split, "--qrels names one file")
         return Dataset(Path(qrels).name, corpus, queries or qrels, qrels)
     if name.startswith(IR_DATASETS):

@@ -9,9 +9,9 @@ from .questions import checksum
 _KEY = "fitted_to"
 
 
-def fitted_questions(weights: Path | None) -> set[str]:
+def fitted_questions(weights: Path | str | None) -> set[str]:
     """Their checksums. The file has been loaded as weights already, so it is a JSON object."""
-    return set(str(json.loads(weights.read_bytes()).get(_KEY, "")).split()) if weights else set()
+    return set(str(json.loads(Path(weights).read_bytes()).get(_KEY, "")).split()) if weights else set()
 
 
 def with_fitted_questions(weights_json: str, texts: Iterable[str], start: Path | None) -> str:

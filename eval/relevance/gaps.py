@@ -39,6 +39,15 @@ _DESCRIPTIONS = {
     "unknown_judged": "Judged passages that the corpus lacks, never found",
     "no_length": "Judged questions that the questions file lacks, in no length band",
     "no_passage_text": "Passages that the corpus lacks, shown without text",
+    "no_clicks": "Questions with no click, left out",
+    "too_long": "Questions over the length limit, left out",
+    "less_asked": "Questions past --max-questions, left out",
+    "nothing_found": "Questions for which neither system has a result",
+    "no_body": "Passages with only a title, left out",
+    "quoted": "Questions that stand word for word in their answer, and so are easy",
+    "refused": "Questions that got an error, and so no results",
+    "not_reranked": "Questions that keep Solr's order",
+    "no_vectors": "Questions searched by their words alone, for want of vectors from thicket-solr index",
     "respelled": "Of those, ids that match another but for zeros, letter case or an extension",
 }
 

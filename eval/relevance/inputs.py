@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from thicket import Reranker
 from thicket.errors import InputError
 from thicket.readers import (
     Document,
@@ -15,24 +16,30 @@ from thicket.readers import (
     Run,
     columns,
     corpus_files,
-    read_corpus,
     read_qrels,
     read_queries,
     read_run,
     require_ids,
 )
 from thicket.readers.cells import cell_id
+from thicket.readers.clicks import read_clicks
+from thicket.readers.files import suffix
 from thicket.readers.folders import IR_DATASETS, QUESTION_FILES, located
+from thicket.readers.logs import asked
+from thicket.retrieval.corpus import Corpus
 
 from . import task
 from .dataset import Dataset, find_dataset
-from .gaps import gap, reading_gaps, unjoined, without_own_passages
+from .gaps import gap, reading_gaps, unjoined
+from .logs import Clicked, from_clicks
 from .measures import in_trec_order
 from .questions import Questions, by_id, checksum
+from .sheets import unescaped
+from .stages import Stage
 
 log = logging.getLogger(__name__)
 
-DEFAULT_DEPTH = 100
+MOST_CLICKED_QUESTIONS = 2000
 
 
 @dataclass(frozen=True)
@@ -54,9 +61,12 @@ class Inputs:
     relevant_from: int | None = None
     given_run: str | None = None
     bm25: bool = False
-    solr: str | None = None
-    collection: str | None = None
-    solr_fields: list[str] | None = None
+    stage: Stage = field(default_factory=Stage)
+    clicks: str | None = None
+    count_column: str | None = None
+    position_bias: float | None = None
+    max_questions: int | None = None
+    config: Path | None = None
     depth: int | None = None
     mixed_only: bool = False
     seed: int = 0
@@ -65,7 +75,15 @@ class Inputs:
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> "Inputs":
-        return cls(**{field.name: options[field.name] for field in fields(cls) if field.name in options})
+        given = {field.name: options[field.name] for field in fields(cls) if field.name in options}
+        if given.get("clicks") and (given["qrels"] or given["queries"]):
+            raise InputError(
+                "A click log holds the questions and the judgments. Leave out --queries and --qrels."
+            )
+        for name in ("position_bias", "max_questions", "count_column"):
+            if given.get(name) is not None and not given["clicks"]:
+                raise InputError(f"--{name.replace('_', '-')} is for a click log. Give --clicks too.")
+        return cls(**given, stage=Stage.from_options(options))
 
     @property
     def files(self) -> list[str | Path | None]:
@@ -73,15 +91,15 @@ class Inputs:
         dataset = self._dataset
         corpus = corpus_files(dataset.corpus) if dataset.corpus else []
         queries = located(Path(dataset.queries), QUESTION_FILES)
-        return [*corpus, queries, dataset.qrels, dataset.candidates, self.given_run]
+        return [*corpus, queries, dataset.qrels, dataset.candidates, self.given_run, self.config]
 
-    def load(self, fitted: Collection[str] = ()) -> task.Task:
+    def load(self, fitted: Collection[str] = (), reranker: Reranker | None = None) -> task.Task:
         """Questions whose checksums are in `fitted` are left out, unless no other would remain."""
-        if sum(map(bool, (self.given_run, self.bm25, self.solr))) > 1:
+        if sum(map(bool, (self.given_run, self.bm25, self.stage.site))) > 1:
             raise InputError("There is one first stage. Give only one of --run, --bm25 and --solr.")
-        if any(solr := (self.solr, self.collection, self.solr_fields)) and not all(solr):
-            raise InputError("Solr as the first stage needs all of --solr, --collection and --field.")
-        all_questions, judgments = self.read_judgments()
+        all_questions, judgments, left_out, remarks = (
+            self._read_clicks(self.clicks) if self.clicks else (*self.read_judgments(), [], [])
+        )
         if not all_questions:
             raise InputError(
                 "The questions are missing: give --queries, or add their texts, "
@@ -91,13 +109,13 @@ class Inputs:
         unseen = {name: text for name, text in questions.items() if checksum(text) not in fitted} or questions
         gaps += gap("fitted", (name for name in questions if name not in unseen))
         questions, qrels = unseen, {name: qrels[name] for name in unseen}
-        found = self._candidates(questions, all_questions)
-        run, own = without_own_passages(found.run, qrels, questions, found.texts, beir=self.is_beir)
-        gaps = reading_gaps(self.readings) + gaps + own
-        candidates = replace(found, run=run)
-        return task.join_candidates(
+        found = self._candidates(questions, all_questions, reranker)
+        candidates = task.without_own(found, qrels, questions, beir=self.is_beir)
+        gaps = reading_gaps(self.readings) + left_out + gaps
+        joined = task.join_candidates(
             self._dataset.name, questions, qrels, candidates, gaps, mixed_only=self.mixed_only
         )
+        return replace(joined, remarks=remarks, beir=self.is_beir)
 
     def read_judgments(self, *, texts_needed: bool = True) -> tuple[Questions, Qrels]:
         """With the questions' texts, from their own file or else from the sheet, if it has them."""
@@ -110,6 +128,11 @@ class Inputs:
             relevant_from=self.relevant_from,
             on_read=self.readings.append,
         )
+        if not self._sheet.convention:  # It may be a sheet that we wrote.
+            judgments = {
+                unescaped(question): {unescaped(passage): grade for passage, grade in grades.items()}
+                for question, grades in judgments.items()
+            }
         if dataset.queries != dataset.qrels or dataset.queries.startswith(IR_DATASETS):
             questions = self._read_questions(dataset.queries, judgments)
         else:
@@ -124,7 +147,7 @@ class Inputs:
 
     @property
     def ungraded(self) -> list[str]:
-        return self._sheet.questions_left_out
+        return list(map(unescaped, self._sheet.questions_left_out))
 
     @property
     def is_beir(self) -> bool:
@@ -137,14 +160,14 @@ class Inputs:
         return run, [question for question in run if list(run[question]) != list(listed[question])]
 
     def read_corpus(self) -> Iterator[Document]:
-        if self._dataset.corpus is None:
+        if self._corpus is None:
             raise InputError("The passages are missing. Name them with --corpus.")
-        return read_corpus(
-            self._dataset.corpus,
-            id_column=self.id_column,
-            text_columns=self.text_columns,
-            on_read=self._joined,
-        )
+        return self._corpus.documents(on_read=self._joined)
+
+    @property
+    def _corpus(self) -> Corpus | None:
+        source = self._dataset.corpus
+        return Corpus(source, self.id_column, tuple(self.text_columns or ())) if source else None
 
     @property
     def _sheet(self) -> Reading:
@@ -158,8 +181,19 @@ class Inputs:
             self.split,
             self.usual_splits,
             corpus=self.corpus,
-            queries=self.queries,
-            qrels=self.qrels,
+            queries=self.clicks or self.queries,
+            qrels=self.clicks or self.qrels,
+        )
+
+    def _read_clicks(self, source: str) -> Clicked:
+        clicks = read_clicks(
+            source,
+            text_columns=self.query_text_columns,
+            count_column=self.count_column,
+            on_read=self.readings.append,
+        )
+        return from_clicks(
+            clicks, self.position_bias, self.max_questions or MOST_CLICKED_QUESTIONS, self.seed
         )
 
     def _joined(self, reading: Reading) -> None:
@@ -176,8 +210,17 @@ class Inputs:
             return sheet._read_questions(self._dataset.qrels, judgments)
         # A column called "query" may hold ids, such as q1, or one-word questions.
         if any(" " in name or (texts and name.isalpha()) for name in judgments):
-            return {text: text for text in (*judgments, *self.ungraded)}
+            typed = self._as_typed(named_by)
+            return {text: typed.get(text, text) for text in (*judgments, *self.ungraded)}
         return {}
+
+    def _as_typed(self, column: str) -> Questions:
+        """The sheet's questions with their line breaks, which their names have lost."""
+        source = self._dataset.qrels
+        if not Path(source).is_file() or suffix(Path(source)) not in (".csv", ".tsv"):
+            return {}
+        texts = (unescaped(text) for _, text, _ in asked(source, [column], None, Reading(source, "question")))
+        return {cell_id(text): text for text in texts}
 
     def _read_questions(self, source: str, judgments: Qrels) -> Questions:
         questions = read_queries(
@@ -192,24 +235,19 @@ class Inputs:
         require_ids(self.readings[-1])
         return questions
 
-    def _candidates(self, questions: Questions, known: Questions) -> task.Candidates:
-        depth = self.depth or DEFAULT_DEPTH
-        if self.solr and self.collection and self.solr_fields:
-            from solr_bridge import SolrRetriever
-
-            solr = SolrRetriever(self.solr, self.collection, self.solr_fields)
-            return task.from_search(
-                "solr", f"Solr's top {depth} of {self.collection}", solr.search, questions, depth
-            )
-        corpus = self.read_corpus()
+    def _candidates(
+        self, questions: Questions, known: Questions, reranker: Reranker | None
+    ) -> task.Candidates:
         if self.given_run:
+            corpus = self.read_corpus()
             run, tied = self.read_run(self.given_run, known)
-            candidates = task.from_run(run, corpus, questions, depth)
+            candidates = task.from_run(run, corpus, questions, self.stage.depth)
             candidates.gaps.extend(gap("tied", (question for question in tied if question in questions)))
-        elif self._dataset.candidates and not self.bm25:
+        elif self._dataset.candidates and not (self.clicks or self.stage.first_stage or self.stage.site):
+            corpus = self.read_corpus()
             run = read_run(self._dataset.candidates, on_read=self.readings.append)
             candidates = task.from_list(run, corpus, questions, self.depth, self.seed)
         else:
-            return task.from_bm25(corpus, questions, depth)
+            return self.stage.search(questions, self._corpus, self._joined, reranker)
         candidates.gaps.extend(unjoined("unknown_questions", run, known))
         return candidates

@@ -1,6 +1,8 @@
 """Measures for each question, from ir-measures."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import filterfalse
 from typing import Any
 
 import ir_measures
@@ -9,20 +11,27 @@ import numpy as np
 from thicket.errors import InputError
 from thicket.readers import Qrels, Run
 
+from .clicks import LOOKS
+
 DEFAULT_MEASURES = ("nDCG@10", "MAP", "MRR", "P@10", "R@10", "Judged@10")
+CLICK_MEASURES = ("ClickDCG@10", "Judged@10")
+_CLICK_DCG = re.compile(r"ClickDCG@([1-9]\d{0,3})")
 _GDEVAL_HIGHEST_GRADE = 4
 
 
-def check_measures(names: Sequence[str] | None) -> list[str]:
+def check_measures(names: Sequence[str] | None, *, clicks: bool = False) -> list[str]:
     """The first measure decides the verdict."""
     for name in names or ():
-        _measure(name)
-    return list(dict.fromkeys(names or DEFAULT_MEASURES))
+        if not _CLICK_DCG.fullmatch(name):
+            _measure(name)
+        elif not clicks:
+            raise InputError(f"{name} needs --clicks. For grades, use nDCG@10.")
+    return list(dict.fromkeys(names or (CLICK_MEASURES if clicks else DEFAULT_MEASURES)))
 
 
 def check_grades(names: Sequence[str], qrels: Qrels) -> None:
     highest = max(grade for grades in qrels.values() for grade in grades.values())
-    for name in names:
+    for name in filterfalse(_CLICK_DCG.fullmatch, names):
         if highest > _GDEVAL_HIGHEST_GRADE and ir_measures.gdeval.supports(_measure(name)):
             raise InputError(
                 f"{name} is defined for grades up to {_GDEVAL_HIGHEST_GRADE}, and the judgments reach "
@@ -44,7 +53,7 @@ def measured(names: Sequence[str], qrels: Qrels, run: Run) -> dict[str, np.ndarr
             numbered_run[str(number)] = {numbers[p]: float(len(listed) - n) for n, p in enumerate(listed)}
     values = {name: np.zeros(len(qrels)) for name in names}
     for name in names if numbered_run else ():
-        for question, value in _calculated(_measure(name), numbered_qrels, numbered_run).items():
+        for question, value in _calculated(name, numbered_qrels, numbered_run).items():
             values[name][int(question)] = value
     return values
 
@@ -68,8 +77,16 @@ def by_rank(run: Run) -> Run:
     return {question: {p: -float(rank) for rank, p in enumerate(scores)} for question, scores in run.items()}
 
 
-def _calculated(measure: Any, qrels: Qrels, run: Run) -> dict[str, float]:
-    perfect = {}
+def _click_dcg(grades: Mapping[str, int], order: Iterable[str], cutoff: int) -> float:
+    """Among the passages that were shown. Dividing by the best DCG would undo the correction for position."""
+    gains = [grades[passage] / LOOKS for passage in order if passage in grades][:cutoff]
+    return float(np.sum(gains / np.log2(np.arange(len(gains)) + 2)))
+
+
+def _calculated(name: str, qrels: Qrels, run: Run) -> dict[str, float]:
+    if ours := _CLICK_DCG.fullmatch(name):
+        return {question: _click_dcg(qrels[question], run[question], int(ours[1])) for question in run}
+    measure, perfect = _measure(name), {}
     if measure.NAME == "Accuracy":  # Its evaluator divides by the number of non-relevant results.
         cutoff = measure.params.get("cutoff")
         for question, passages in run.items():

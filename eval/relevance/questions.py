@@ -1,7 +1,7 @@
 """How files name a question: by an id, by its text, or by a checksum of its text."""
 
-from collections.abc import Mapping
-from hashlib import sha256
+from collections.abc import Iterable, Mapping
+from hashlib import blake2b, sha256
 from typing import TypeVar
 
 from thicket.readers import Run
@@ -14,6 +14,12 @@ Questions = dict[str, str]  # Texts by id. A question that has no id goes by its
 def checksum(text: str) -> str:
     """Unlike a row number, it stays the same when the sheet is sorted or added to."""
     return "q" + sha256(cell_id(text).encode()).hexdigest()[:12]
+
+
+def shuffled(names: Iterable[str], *seeds: object) -> list[str]:
+    """In an order that owes nothing to the given one."""
+    start = "".join(f"{seed} " for seed in seeds)
+    return sorted(names, key=lambda name: blake2b(f"{start}{name}".encode(errors="replace")).digest())
 
 
 def aliases(questions: Questions) -> dict[str, str]:

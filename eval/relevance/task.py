@@ -1,8 +1,7 @@
 """The questions to evaluate, each with its candidates from a first stage, joined to texts and judgments."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from hashlib import blake2b
 from time import perf_counter
 
 from thicket import limits
@@ -11,8 +10,8 @@ from thicket.readers import Document, Qrels, Run
 from thicket.readers.files import shown
 from thicket.retrieval.bm25 import FirstStage
 
-from .gaps import Gap, gap, scored_zero, unjoined
-from .questions import Questions, aliases
+from .gaps import Gap, gap, scored_zero, unjoined, without_own_passages
+from .questions import Questions, aliases, shuffled
 
 Retrieve = Callable[[str, int], Iterable[tuple[str, str, float]]]  # To (id, text, score), best first.
 
@@ -26,6 +25,7 @@ class Candidates:
     corpus_ids: Collection[str] | None = None  # Unknown for Solr.
     seconds: dict[str, float] = field(default_factory=dict)
     gaps: list[Gap] = field(default_factory=list)
+    baseline: "Candidates | None" = None  # What the systems are compared with, if not these themselves.
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Task:
     qrels: Qrels
     candidates: Candidates
     gaps: list[Gap]
+    remarks: list[str] = field(default_factory=list)  # On judgments that no person made.
+    beir: bool = False  # Whether the judgments follow BEIR's convention.
 
     def passages(self, question: str) -> list[str]:
         return [self.candidates.texts[passage] for passage in self.candidates.run[question]]
@@ -81,9 +83,8 @@ def from_search(
     return Candidates(name, description, run, texts, None, seconds)
 
 
-def from_bm25(corpus: Iterator[Document], questions: Questions, depth: int) -> Candidates:
-    documents = list(corpus)
-    index = FirstStage(document.text for document in documents)
+def from_bm25(texts: Mapping[str, str], questions: Questions, depth: int) -> Candidates:
+    documents, index = list(texts.items()), FirstStage(texts.values())
 
     def retrieve(question: str, depth: int) -> list[tuple[str, str, float]]:
         return [(*documents[position], score) for position, score in index.search(question, depth)]
@@ -91,7 +92,7 @@ def from_bm25(corpus: Iterator[Document], questions: Questions, depth: int) -> C
     found = from_search(
         "bm25", f"BM25's top {depth} of {len(documents):,} passages", retrieve, questions, depth
     )
-    return replace(found, corpus_ids=dict.fromkeys(document.id for document in documents))
+    return replace(found, corpus_ids=dict.fromkeys(texts))
 
 
 def from_run(run: Run, corpus: Iterator[Document], questions: Questions, depth: int | None) -> Candidates:
@@ -125,13 +126,20 @@ def from_list(
     positions = {document.id: position for position, document in enumerate(documents)}
     hidden, seconds = {}, {}
     for question, passages in given.run.items():
-        order = sorted(passages, key=lambda p: blake2b(f"{seed} {question} {p}".encode()).digest())
+        order = shuffled(passages, seed, question)
         started = perf_counter()
         scores = index.scores(questions[question], [positions[passage] for passage in order])
         seconds[question] = perf_counter() - started
         hidden[question] = dict(zip(order, scores, strict=True))
     description = f"the data set's {f'first {depth} ' if depth else ''}candidates, with their order hidden"
     return replace(given, name="bm25", description=description, run=hidden, seconds=seconds)
+
+
+def without_own(found: Candidates, qrels: Qrels, questions: Questions, *, beir: bool) -> Candidates:
+    """Less the passage that is the question itself."""
+    run, own = without_own_passages(found.run, qrels, questions, found.texts, beir=beir)
+    baseline = found.baseline and without_own(found.baseline, qrels, questions, beir=beir)
+    return replace(found, run=run, gaps=own + found.gaps, baseline=baseline)
 
 
 def join_candidates(
@@ -156,13 +164,12 @@ def join_candidates(
         qrels = {question: qrels[question] for question in questions}
         if not questions:
             raise InputError("No question has both a relevant and a non-relevant candidate. Raise --depth.")
-    _check_limits(questions, candidates)
-    return Task(
-        name, questions, qrels, candidates, gaps + scored_zero(qrels, {candidates.name: candidates.run})
-    )
+    check_limits(questions, candidates)
+    first = {each.name: each.run for each in (candidates.baseline, candidates) if each}
+    return Task(name, questions, qrels, candidates, gaps + scored_zero(qrels, first))
 
 
-def _check_limits(questions: Questions, candidates: Candidates) -> None:
+def check_limits(questions: Questions, candidates: Candidates) -> None:
     """Before the slow work, and with the id."""
     for question, text in questions.items():
         try:
@@ -170,5 +177,6 @@ def _check_limits(questions: Questions, candidates: Candidates) -> None:
             limits.check_candidates(len(candidates.run[question]))
         except LimitError as error:
             raise LimitError(f"Question {shown(question)}: {error}") from error
-    for passage, text in candidates.texts.items():
-        limits.check_passage(text, f"Passage {shown(passage)}")
+    if candidates.corpus_ids is not None:  # The sidecar leaves such a document at Solr's rank.
+        for passage, text in candidates.texts.items():
+            limits.check_passage(text, f"Passage {shown(passage)}")

@@ -1,27 +1,35 @@
 """Weights fitted to a user's judgments, and an honest estimate of what they gain."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from thicket import Reranker
 from thicket.analysis.bulk import batches
+from thicket.blending import blended
 from thicket.errors import InputError
 from thicket.graph import Thicket
+from thicket.limits import PASSAGE_CHARACTERS
 from thicket.meaning.idf import Idf
 from thicket.readers import Document, Run
 from thicket.scoring.model import scores_of
 from thicket.scoring.weights import Weights
 
-from ..training.fitting import fit
+from ..training.fitting import Lists, calibrated, fit, fit_coefficients
 from .groups import passage_groups
 from .measures import by_rank, ranked
 from .systems import Advance, analysed
-from .task import Task
+from .task import Candidates, Task, without_own
+
+if TYPE_CHECKING:
+    from .sidecar import Site
 
 Features = dict[str, np.ndarray]  # By question: a row for each candidate.
+Fit = Callable[[Task, Features, Weights, float], Weights]  # From a prior, and its strength.
+Rank = Callable[[Weights, Sequence[str]], Run]  # Some questions, as they would be served with some weights.
 
 FOLDS = 5
 FEWEST_QUESTIONS = 10
@@ -53,11 +61,17 @@ def corpus_idf(corpus: Iterable[Document], reranker: Reranker, advance: Advance)
     return Idf.from_thickets(thickets())
 
 
-def gather(task: Task, reranker: Reranker, prior: Weights, advance: Advance) -> tuple[Run, Features]:
-    """How the reranker ranks now, and the features under `prior`, which may have another IDF table."""
+def with_weights(reranker: Reranker, weights: Weights) -> Reranker:
+    """It shares the analyses."""
+    other = copy(reranker)
+    other.weights = weights
+    return other
+
+
+def gather(task: Task, reranker: Reranker, prior: Weights, advance: Advance) -> tuple[Features, Features]:
+    """The features as they are now, and under `prior`, which may have another IDF table."""
     questions = [question for question in task.questions if task.candidates.run[question]]
-    learner = copy(reranker)  # It shares the analyses.
-    learner.weights = prior
+    learner = with_weights(reranker, prior)
     before, features = {}, {}
     for question, passages in zip(questions, analysed(task, questions, reranker), strict=True):
         analysis = reranker.analyse(task.questions[question])
@@ -66,21 +80,73 @@ def gather(task: Task, reranker: Reranker, prior: Weights, advance: Advance) -> 
             before[question] if prior is reranker.weights else learner.features(analysis, passages)
         )
         advance(1)
-    return ranking(task, before, reranker.weights, questions), features
+    return before, features
 
 
-def train_weights(task: Task, features: Features, prior: Weights, strength: float, seed: int) -> Training:
+def fit_grades(task: Task, features: Features, prior: Weights, strength: float) -> Weights:
+    return fit([(rows, np.array(task.grades(q))) for q, rows in features.items()], prior, strength)
+
+
+def fit_clicks(task: Task, features: Features, prior: Weights, strength: float) -> Weights:
+    """Each clicked passage competes with all that were shown, and counts by its corrected clicks.
+
+    That sum is linear in the clicks, so the correction for position holds for it too.
+    """
+    lists, grades, importance = [], [], []
+    for question, rows in features.items():
+        shown = [passage in task.qrels[question] for passage in task.candidates.run[question]]
+        clicks = np.array(task.grades(question))[shown]
+        for clicked in np.flatnonzero(clicks):
+            lists.append(rows[shown])
+            grades.append(np.arange(len(clicks)) == clicked)
+            importance.append(clicks[clicked])
+    rows = np.concatenate(lists)
+    rivals = Lists.of(
+        [each.astype(int) for each in grades], np.array(importance) * len(features) / sum(importance)
+    )
+    coefficients = fit_coefficients(rows, rivals, prior.coefficients, strength)
+    # A click rate is not a chance of relevance, so the scores keep the scale that they had.
+    as_before = rivals._replace(relevant=scores_of(rows, prior.coefficients))
+    return replace(prior, coefficients=calibrated(coefficients, rows, as_before))
+
+
+def train_weights(
+    task: Task,
+    features: Features,
+    prior: Weights,
+    strength: float,
+    seed: int,
+    *,
+    rank: Rank,
+    fit: Fit = fit_grades,
+) -> Training:
     questions = teaching_questions(task)
 
     def fitted(chosen: Sequence[str]) -> Weights:
-        return fit([(features[q], np.array(task.grades(q))) for q in chosen], prior, strength)
+        return fit(task, {question: features[question] for question in chosen}, prior, strength)
 
     weights = fitted(questions)
-    held_out = ranking(task, features, weights, list(features))
+    held_out = rank(weights, [question for question in features if question not in questions])
     for fold in folds(task, questions, seed):
         others = [question for question in questions if question not in fold]
-        held_out |= ranking(task, features, fitted(others), list(fold))
+        held_out |= rank(fitted(others), list(fold))
     return Training(weights, held_out)
+
+
+def served(
+    task: Task, site: "Site", reranker: Reranker, weights: Weights, questions: Sequence[str]
+) -> Candidates:
+    """By the sidecar with these weights."""
+    asked = {question: task.questions[question] for question in questions}
+    found = site.served("thicket", with_weights(reranker, weights), asked)
+    return without_own(found, task.qrels, asked, beir=task.beir)
+
+
+def with_window(task: Task, window: Candidates) -> Task:
+    """To learn from what the sidecar re-ranks, which may hold more than Solr's own list."""
+    readable = {passage for passage, text in window.texts.items() if len(text) <= PASSAGE_CHARACTERS}
+    run = {q: {p: score for p, score in scores.items() if p in readable} for q, scores in window.run.items()}
+    return replace(task, candidates=replace(window, run=run), gaps=task.gaps + window.gaps)
 
 
 def folds(task: Task, questions: Sequence[str], seed: int) -> list[set[str]]:
@@ -98,9 +164,14 @@ def folds(task: Task, questions: Sequence[str], seed: int) -> list[set[str]]:
     ]
 
 
-def ranking(task: Task, features: Features, weights: Weights, questions: Sequence[str]) -> Run:
-    scores = {
-        q: zip(task.candidates.run[q], scores_of(features[q], weights.coefficients), strict=True)
-        for q in questions
-    }
-    return by_rank({question: ranked(dict(pairs)) for question, pairs in scores.items()})
+def ranking(
+    task: Task, features: Features, weights: Weights, questions: Sequence[str], blend: float | None = None
+) -> Run:
+    run = {}
+    for question in questions:
+        first = task.candidates.run[question]
+        scores = blended(
+            scores_of(features[question], weights.coefficients), np.array([*first.values()]), blend
+        )
+        run[question] = ranked(dict(zip(first, scores.tolist(), strict=True)))
+    return by_rank(run)

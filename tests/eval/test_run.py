@@ -1,7 +1,4 @@
-import json
-import threading
 from collections import Counter
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -37,10 +34,9 @@ def test_a_given_run_is_the_first_stage(command, desk, reranker):
     write_run(Path("mine.run"), lists)
     report = command("run desk --run mine.run --json --output out").json
     assert (mean(report, "first-stage"), mean(report, "thicket")) == (pytest.approx(0.2), 1)
-    scores = reranker.score(QUESTIONS["1"], PASSAGES.values())
-    assert read_run("out/runs/thicket.run")["1"] == pytest.approx(
-        dict(zip(PASSAGES, scores, strict=True)), abs=1e-5
-    )
+    results = reranker.rerank(QUESTIONS["1"], map(PASSAGES.get, lists["1"]), first_stage=range(-1, -6, -1))
+    scores = {lists["1"][result.index]: result.score for result in results}
+    assert read_run("out/runs/thicket.run")["1"] == pytest.approx(scores, abs=1e-5)
     assert mean(command("run desk --run mine.run --json --blend 1").json, "thicket") == pytest.approx(0.2)
     assert command("run desk --run mine.run --json --depth 4").json["ceiling"] == {"recall": 0, "best": 0}
 
@@ -132,28 +128,23 @@ def test_an_interrupted_run_resumes_and_changes_are_scored_again(command, desk, 
     assert len(asked) == 8
 
 
-def test_solr_is_a_first_stage_that_brings_its_own_texts(command, desk):
-    documents = [{"id": key, "body": text, "score": 9 - n} for n, (key, text) in enumerate(PASSAGES.items())]
+def test_an_indexed_corpus_gives_hybrid_candidates_and_bm25_stays_the_baseline(command, desk, monkeypatch):
+    from typer.testing import CliRunner
 
-    class Solr(BaseHTTPRequestHandler):
-        def answer(self):
-            self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps({"uniqueKey": "id", "response": {"docs": documents}}).encode())
+    from thicket.cli import app
 
-        do_GET = do_POST = answer
-
-    (desk / "corpus.jsonl").unlink()
-    with HTTPServer(("127.0.0.1", 0), Solr) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        url = f"http://127.0.0.1:{server.server_port}/solr"
-        try:
-            report = command(f"run desk --solr {url} --collection faq --field body --json").json
-        finally:
-            server.shutdown()
-    assert (mean(report, "solr"), mean(report, "thicket")) == (pytest.approx((1 + 1 / 2 + 1 / 4) / 3), 1)
+    monkeypatch.delenv("THICKET_ENCODER")
+    write_texts(desk / "queries.jsonl", QUESTIONS | {"1": "No hot showers, faulty furnace"})
+    line = "run desk --store store --json"
+    assert gaps(command(line).json) == {"no_results": ["1"]}
+    asked_for = command(f"{line} --first-stage hybrid").json
+    assert CliRunner().invoke(app, ["index", "desk", "--store", "store", "--workers", "1"]).exit_code == 0
+    report = command(line).json
+    assert list(report["systems"]) == ["bm25", "hybrid", "thicket"]
+    assert report["per_question"] == asked_for["per_question"]
+    assert [figures["R@10"] for figures in report["per_question"]["1"].values()] == [0, 1, 1]
+    assert report["ceiling"]["recall"] == 1
+    assert list(command(f"{line} --first-stage bm25").json["systems"]) == ["bm25", "thicket"]
 
 
 @pytest.mark.parametrize(
@@ -164,6 +155,7 @@ def test_solr_is_a_first_stage_that_brings_its_own_texts(command, desk):
         ("desk --split test", "Give --split one of: dev"),
         ("example --split dev", "There are no splits"),
         ("desk --bm25 --run x", "only one of"),
+        ("desk --first-stage knn", "Give bm25 or hybrid"),
         ("desk --collection faq", "needs all of"),
         ("desk --method magic", "no method 'magic'"),
         ("desk --corpus desk/queries.jsonl", "share no passage id: one has 'boiler', the other '1'"),

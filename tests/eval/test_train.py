@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -33,21 +34,25 @@ def invented(taste, questions):
     return Task("", dict.fromkeys(run, "?"), qrels, Candidates("", "", run, {}), []), features
 
 
+def trained(task, features, strength):
+    return train_weights(task, features, PRIOR, strength, seed=0, rank=partial(ranking, task, features))
+
+
 def mrr(task, run):
     return per_question("MRR", task.qrels, run).mean()
 
 
 def test_fifty_questions_teach_another_taste():
     task, features = invented(taste_for("stem"), 50)
-    held_out = train_weights(task, features, PRIOR, DEFAULT_STRENGTH, seed=0).held_out
+    held_out = trained(task, features, DEFAULT_STRENGTH).held_out
     assert mrr(task, held_out) > mrr(task, ranking(task, features, PRIOR, list(features))) + 0.1
 
 
 def test_a_questions_own_judgments_never_shape_its_held_out_ranking():
     task, features = invented(None, 12)
-    first = train_weights(task, features, PRIOR, 0.01, seed=0)
+    first = trained(task, features, 0.01)
     task.qrels["q0"] = {list(first.held_out["q0"])[-1]: 3}
-    second = train_weights(task, features, PRIOR, 0.01, seed=0)
+    second = trained(task, features, 0.01)
     assert list(second.held_out["q0"]) == list(first.held_out["q0"])
     assert second.weights.to_json() != first.weights.to_json()
 

@@ -1,7 +1,9 @@
-"""`thicket-eval run`, `compare` and `train`."""
+"""`thicket-eval selftest`, `diff`, `run`, `compare` and `train`."""
 
 from .compare import compare
+from .diff import diff
 from .run import run
+from .selftest import selftest
 from .train import train
 
-__all__ = ["compare", "run", "train"]
+__all__ = ["compare", "diff", "run", "selftest", "train"]

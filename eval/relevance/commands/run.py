@@ -1,14 +1,14 @@
 """`thicket-eval run`: the first stage against re-rankers, on the same candidates."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from thicket import settings
+from thicket import limits, settings
 from thicket.cli import columns, options
 from thicket.cli.console import progress
 
@@ -16,10 +16,14 @@ from . import flags
 
 if TYPE_CHECKING:
     from thicket import Reranker
+    from thicket.readers import Reading
 
+    from ..report.files import Reports
+    from ..sidecar import Site
     from ..systems import System
     from ..task import Task
 
+_MODEL = ("parser", "encoder", "weights", "blend", "device")
 _FITTED = (
     "its weights were fitted to these questions, so its figures are too good. "
     "Judge new questions, or go by the cross-validated figures that train reported."
@@ -48,13 +52,22 @@ def run(
     corpus: flags.Corpus = None,
     queries: flags.Queries = None,
     qrels: flags.Qrels = None,
+    clicks: flags.Clicks = None,
+    position_bias: flags.PositionBias = None,
+    max_questions: flags.MaxQuestions = None,
     mixed_only: flags.MixedOnly = False,
     given_run: flags.GivenRun = None,
     bm25: flags.Bm25 = False,
+    first_stage: options.FirstStage = None,
+    depth: flags.Depth = None,
     solr: flags.Solr = None,
     collection: flags.Collection = None,
     solr_fields: flags.SolrFields = None,
-    depth: flags.Depth = None,
+    handler: flags.Handler = None,
+    solr_parameters: flags.SolrParameters = None,
+    raw_q: flags.RawQ = False,
+    companion: flags.Companion = None,
+    config: flags.Config = None,
     methods: Methods = None,
     cross_encoders: CrossEncoders = None,
     bi_encoders: BiEncoders = None,
@@ -63,6 +76,7 @@ def run(
     encoder: options.Encoder = settings.DEFAULT_ENCODER,
     weights: options.Weights = None,
     blend: options.Blend = settings.DEFAULT_BLEND,
+    min_score: options.MinScore = None,
     device: options.Device = "cpu",
     measures: flags.Measures = None,
     by_passage: flags.ByPassage = False,
@@ -78,76 +92,104 @@ def run(
     qrels_query_column: flags.QrelsQueryColumn = None,
     qrels_id_column: flags.QrelsIdColumn = None,
     grade_column: flags.GradeColumn = None,
+    count_column: flags.CountColumn = None,
     relevant_from: flags.RelevantFrom = None,
 ) -> None:
     """Compare the first stage with re-ranking, on your judgments. Try: thicket-eval run example"""
     from thicket import Reranker
 
+    from ..fitted import fitted_questions
+    from ..inputs import Inputs
+    from ..measures import check_grades, check_measures
+    from ..report.files import Reports
+
+    measures = check_measures(measures, clicks=bool(clicks))
+    model = {name: context.params[name] for name in _MODEL}
+    rerankers = {method: Reranker(store=store, method=method, **model) for method in methods or ["thicket"]}
+    inputs = Inputs.from_options(context.params)
+    reports, read = Reports(as_json, csv, html, output), [*inputs.files, weights]
+    reports.check(read)
+    with progress("Running the first stage"):
+        task = inputs.load(fitted_questions(weights), next(iter(rerankers.values())))
+    check_grades(measures, task.qrels)
+    evaluate(
+        task,
+        rerankers,
+        measures,
+        reports,
+        context.params,
+        read=read,
+        readings=inputs.readings,
+        peers=_peers(cross_encoders or [], bi_encoders or [], device),
+        site=inputs.stage.site,
+    )
+
+
+def evaluate(
+    task: "Task",
+    rerankers: Mapping[str, "Reranker"],
+    measures: Sequence[str],
+    reports: "Reports",
+    given: Mapping[str, Any],
+    *,
+    read: Sequence[str | Path | None],
+    readings: Sequence["Reading"],
+    peers: Sequence["System"] = (),
+    site: "Site | None" = None,
+) -> None:
+    """Run the systems and write the reports. `rerankers` are by method, and `given` has the options."""
     from ..checkpoint import Checkpoint
     from ..comparison import compare_runs
     from ..fitted import fitted_questions
     from ..gaps import unmatched
-    from ..inputs import Inputs
-    from ..measures import by_rank, check_grades, check_measures
+    from ..measures import by_rank
     from ..questions import checksum, with_short_ids
     from ..report.cases import Material
-    from ..report.files import Reports
     from ..report.runs import CHECKPOINT, planned_runs, write_runs
     from ..systems import our_system, run_systems
 
-    measures = check_measures(measures)
-    model: dict[str, Any] = {"parser": parser, "encoder": encoder, "weights": weights, "blend": blend}
-    rerankers = {
-        method: Reranker(store=store, method=method, device=device, **model)
-        for method in methods or ["thicket"]
-    }
-    inputs, fitted = Inputs.from_options(context.params), fitted_questions(weights)
-    reports, read = Reports(as_json, csv, html, output), [*inputs.files, weights]
-    reports.check(read)
-    with progress("Running the first stage"):
-        task = inputs.load(fitted)
-    check_grades(measures, task.qrels)
-    peers = _peers(cross_encoders or [], bi_encoders or [], device)
-    systems = [
-        our_system("bm25-method" if method == "bm25" else method, reranker, method, blend)
-        for method, reranker in rerankers.items()
-    ]
-    first = task.candidates
+    ours = [our_system(method, reranker, given["min_score"]) for method, reranker in rerankers.items()]
+    systems, first, output = [*ours, *peers], task.candidates, reports.folder
+    baseline = first.baseline or first
     if output:
-        reports.check(read, planned_runs(output, [first.name, *(system.name for system in systems + peers)]))
+        reports.check(read, planned_runs(output, {baseline.name, first.name, *(s.name for s in systems)}))
     reports.create_folder()
-    if store:
+    if given["store"] and not given.get("companion"):
         index_candidates(task, next(iter(rerankers.values())))
-    with progress("Re-ranking questions", len(task.questions)) as advance:
+    with progress("Re-ranking questions", len(task.questions) * (len(ours) if site else 1)) as advance:
         checkpoint = Checkpoint(output / CHECKPOINT if output else None)
-        outcomes = run_systems(task, systems + peers, checkpoint, advance)
+        outcomes = run_systems(task, systems, checkpoint, advance, site)
     if output:
         write_runs(output, {o.name: with_short_ids(o.run, task.questions) for o in outcomes}, read)
     runs = {outcome.name: by_rank(outcome.run) for outcome in outcomes}
-    flaws = {first.name: unmatched(first.name, first.run, task.qrels, first.corpus_ids or ())}
-    if any(checksum(text) in fitted for text in task.questions.values()):
-        flaws |= {system.name: _FITTED for system in systems}
+    flaws = {baseline.name: unmatched(baseline.name, baseline.run, task.qrels, first.corpus_ids or ())}
+    if fitted_questions(given["weights"]).intersection(map(checksum, task.questions.values())):
+        flaws |= {system.name: _FITTED for system in ours}
     comparison = compare_runs(
         task.name,
         task.qrels,
         runs,
         measures,
-        gaps=task.gaps,
+        gaps=[*task.gaps, *(gap for outcome in outcomes for gap in outcome.gaps)],
         questions=task.questions,
         seconds={outcome.name: outcome.seconds for outcome in outcomes},
-        by_passage=by_passage,
-        seed=seed,
-        settings={"candidates": task.candidates.description, **model, "device": device},
+        by_passage=given.get("by_passage", False),
+        seed=given["seed"],
+        settings={"candidates": first.description, **{name: given[name] for name in (*_MODEL, "min_score")}},
         flaws=flaws,
-        readings=inputs.readings,
+        readings=readings,
+        remarks=task.remarks,
+        candidates=ours[0].name if site else first.name,
+        thresholded=[system.name for system in ours if given["min_score"]],
     )
-    explainers = {s.name: partial(_explanation, r) for s, r in zip(systems, rerankers.values(), strict=True)}
-    reports.write(comparison, Material(task.qrels, runs, task.questions, task.candidates.texts, explainers))
+    explainers = {s.name: partial(_explanation, r) for s, r in zip(ours, rerankers.values(), strict=True)}
+    reports.write(comparison, Material(task.qrels, runs, task.questions, first.texts, explainers))
 
 
 def index_candidates(task: "Task", reranker: "Reranker") -> None:
     """On every core, and kept in the store."""
-    texts = dict.fromkeys(text for question in task.questions for text in task.passages(question))
+    passages = (text for question in task.questions for text in task.passages(question))
+    texts = dict.fromkeys(text for text in passages if len(text) <= limits.PASSAGE_CHARACTERS)
     with progress("Analysing passages", len(texts)) as advance:
         reranker.analyser.prepare(texts, progress=advance)
 
@@ -167,4 +209,6 @@ def _peers(cross_encoders: Sequence[str], bi_encoders: Sequence[str], device: st
 def _explanation(reranker: "Reranker", question: str, passage: str) -> str:
     from thicket.explain.render import explanation_html
 
+    if len(passage) > limits.PASSAGE_CHARACTERS:  # The sidecar left it at Solr's rank.
+        return ""
     return explanation_html(reranker.explain(question, passage), pictures=False)

@@ -11,6 +11,8 @@ _MOST_WORTH_JUDGING = 5000
 
 
 def advice(comparison: Comparison) -> list[str]:
+    if comparison.remarks:  # Nobody graded these, so no advice on grading applies.
+        return comparison.remarks
     lines = _on_sample_size(comparison)
     for name, change in comparison.changes.items():
         if name in comparison.flaws:
@@ -83,7 +85,7 @@ def _on_clear_verdict(row: Row, change: Change) -> list[str]:
     if row.latency is None:
         return []
     if change.verdict == "worse":
-        return [f"Leave {row.name} off, or try --blend 0.3 or train, and confirm that on new questions."]
+        return [f"Leave {row.name} off, or try train, and confirm that on new questions."]
     return [
         f"Turn {row.name} on if a gain of {change.low:.3f}, the low end of its interval, is worth "
         f"{row.latency.median_ms:,.0f} ms a question."

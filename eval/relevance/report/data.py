@@ -1,14 +1,12 @@
 """A comparison as JSON, and as CSV that a spreadsheet cannot take for formulas."""
 
-import csv
-import io
 import json
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple
 from itertools import islice
 from typing import Any
 
 from ..comparison import TOP, Change, Comparison, Figure
+from ..sheets import csv_text, fitting_a_cell
 from .advice import advice
 from .cases import Material
 
@@ -32,6 +30,7 @@ def json_report(comparison: Comparison) -> str:
             row.name: {
                 "measures": {name: _figure(figure) for name, figure in row.figures.items()},
                 "latency": asdict(row.latency) if row.latency else None,
+                "silence": asdict(comparison.silences[row.name]) if row.name in comparison.silences else None,
                 "flaw": comparison.flaws.get(row.name),
             }
             for row in comparison.rows
@@ -61,7 +60,7 @@ def summary_csv(comparison: Comparison) -> str:
         for row in comparison.rows
         for name, figure in row.figures.items()
     )
-    return _csv(
+    return csv_text(
         ["system", "measure", "mean", "low", "high", *_CHANGE_COLUMNS, "median_ms", "p95_ms", "verdict"], rows
     )
 
@@ -78,7 +77,7 @@ def questions_csv(comparison: Comparison, material: Material) -> str:
         for n, question in enumerate(comparison.question_ids)
         for row in comparison.rows
     )
-    return _csv(
+    return csv_text(
         ["question_id", "question", "system", *comparison.measures, f"{comparison.measure} change"], rows
     )
 
@@ -86,14 +85,19 @@ def questions_csv(comparison: Comparison, material: Material) -> str:
 def unjudged_csv(comparison: Comparison, material: Material) -> str:
     """Every system's unjudged top results, in the order of their ids, so that no rank sways the judge."""
     rows = (
-        [question, passage, material.questions.get(question, ""), material.passages.get(passage, "")]
+        [
+            question,
+            passage,
+            material.questions.get(question, ""),
+            fitting_a_cell(material.passages.get(passage, "")),
+        ]
         for question in comparison.question_ids
         for passage in sorted(
             {p for run in material.runs.values() for p in islice(run.get(question, ()), TOP)}
         )
         if passage not in material.qrels[question]
     )
-    return _csv(["question_id", "passage_id", "question", "passage"], rows)
+    return csv_text(["question_id", "passage_id", "question", "passage"], rows)
 
 
 def _figure(figure: Figure) -> dict[str, Any]:
@@ -111,21 +115,3 @@ def _change(change: Change | None) -> dict[str, Any]:
     return {name: value for name, value in asdict(change).items() if name != "sound"} | {
         "verdict": change.verdict
     }
-
-
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    stream = io.StringIO()
-    stream.write("\ufeff")  # Without it Excel misreads UTF-8.
-    # Text is always quoted, or a spreadsheet that splits at semicolons could start a formula inside it.
-    writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([_cell(value) for value in row] for row in (header, *rows))
-    return stream.getvalue()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return round(float(value), 6)
-    if isinstance(value, str):
-        text = " ".join(value.split())
-        return f"'{text}" if text.startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠")) else text
-    return value

@@ -22,6 +22,14 @@ _QUESTIONS = Contents("a table of each question's figures", r'"?question_id"?\W+
 _UNJUDGED = Contents("a list of unjudged passages", r'"?question_id\W+passage_id\W+question\W+passage"?\r?\n')
 
 
+def check_in_folder(
+    folder: Path | None, outputs: Sequence[Output], inputs: Sequence[str | Path | None]
+) -> None:
+    """As `check_outputs`, where the folder may be still to create."""
+    new_folder = folder.resolve() if folder and not folder.exists() else None
+    check_outputs((o for o in outputs if o.path and new_folder not in o.path.resolve().parents), inputs)
+
+
 @dataclass(frozen=True)
 class Reports:
     as_json: bool = False
@@ -31,9 +39,7 @@ class Reports:
 
     def check(self, inputs: Sequence[str | Path | None], others: Sequence[Output] = ()) -> None:
         """Fail now, rather than after the slow work. This creates nothing."""
-        outputs = [output for output, _ in self._planned()] + list(others)
-        new_folder = self.folder.resolve() if self.folder and not self.folder.exists() else None
-        check_outputs((o for o in outputs if o.path and new_folder not in o.path.resolve().parents), inputs)
+        check_in_folder(self.folder, [*(output for output, _ in self._planned()), *others], inputs)
 
     def create_folder(self) -> None:
         if self.folder:

@@ -11,17 +11,17 @@ from .cases import Material, biggest
 
 CASES = 3  # Wins, and as many losses, for each system.
 MOST_LISTED = 200  # Of the ids behind one count.
+TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=lambda value: round(value, 2) if isinstance(value, float) else value,
+)
 
 
 def html_report(comparison: Comparison, material: Material) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: round(value, 2) if isinstance(value, float) else value,
-    )
     systems = [
         {
             "name": row.name,
@@ -32,7 +32,7 @@ def html_report(comparison: Comparison, material: Material) -> str:
         }
         for row in comparison.rows[1:]
     ]
-    return environment.get_template("page.html").render(
+    return TEMPLATES.get_template("page.html").render(
         comparison=comparison,
         baseline=comparison.rows[0].name,
         heading=text.heading(comparison),

@@ -63,14 +63,20 @@ def tables(comparison: Comparison) -> list[Table]:
 def notes(comparison: Comparison) -> list[str]:
     ceiling, baseline = comparison.ceiling, comparison.rows[0].name
     lines = [
-        f"Recall ceiling: {baseline}'s lists hold {ceiling.recall:.1%} of the relevant passages; "
-        f"in perfect order they would reach {comparison.measure} {ceiling.best:.4f}."
+        f"Recall ceiling: {comparison.candidates}'s lists hold {ceiling.recall:.1%} of the relevant "
+        f"passages; in perfect order they would reach {comparison.measure} {ceiling.best:.4f}."
     ]
     if baseline in comparison.flaws:
         return []
+    lines += [
+        f"With --min-score, {name} shows nothing for {silence.answerable:,} of the {silence.of_answerable:,} "
+        f"questions that have a relevant passage, and {silence.unanswerable:,} of the "
+        f"{silence.of_unanswerable:,} that have none."
+        for name, silence in comparison.silences.items()
+    ]
     if not ceiling.recall:
         lines.append("No relevant passage was found at all. Check the judgments, or raise --depth.")
-    elif comparison.judged[baseline] < _THINLY_JUDGED and not comparison.judged_only:
+    elif comparison.judged[baseline] < _THINLY_JUDGED and not (comparison.judged_only or comparison.remarks):
         lines.append(f"Most top results are unjudged, and count as not relevant. {JUDGE_THE_REST}")
     return lines
 
