@@ -213,6 +213,10 @@ def test_cues_stay_within_their_sentence():
     assert cues[1:] == [1 << CUES.index("not"), 0]
 
 
+def test_a_pasted_message_gives_no_cues():
+    assert not any(nearby_cues(parsed(MESSAGE)))
+
+
 def test_an_object_that_was_attached_to_an_adverb_is_the_verbs():
     def objects(determiner):
         parse = parsed(f"end/VB/0/root {determiner}/DT/3/det term/NN/4/obl:unmarked early/RB/1/advmod")

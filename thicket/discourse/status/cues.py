@@ -2,6 +2,7 @@
 
 from ...graph import Parse
 from ...graph.labels import CUES
+from .literals import literal_words
 
 _WORDS = {
     "not": "not n't n’t nt no never without nothing none nobody neither nor cannot dont cant wont didnt",
@@ -28,6 +29,8 @@ _REACH = 4  # Words, within a sentence.
 def nearby_cues(parse: Parse) -> list[int]:
     """For each word, a bit for each of `CUES` that stands before it, and above those, for each after it."""
     bits, cues = [_BIT.get(form.lower(), 0) for form in parse.forms], [0] * len(parse)
+    for word in literal_words(parse):  # A pasted "not found" denies nothing.
+        bits[word] = 0
     for sentence in parse.sentences:
         for word in filter(bits.__getitem__, sentence):
             for later in range(word + 1, min(word + 1 + _REACH, sentence.stop)):
