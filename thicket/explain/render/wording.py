@@ -10,6 +10,7 @@ from .characters import one_line
 NOTES = {
     TEXT_VECTOR: "the likeness of the two texts as wholes, which no phrase explains",
     BASELINE: "what any passage starts from",
+    "first stage": "what its score in the first stage changed",
 }
 RELATIONS = {
     "equals": "equal",
