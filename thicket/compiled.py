@@ -32,6 +32,14 @@ def compiled(function: Callable[..., Any]) -> Any:
     return dispatcher
 
 
+def inner(function: Callable[..., Any]) -> Any:
+    """For a function that allocates nothing and that only compiled code calls. Python must not call it.
+
+    With no entry from Python and no reference counts it compiles in half the time. Its callers keep its code.
+    """
+    return njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)(function)
+
+
 class _Caches(caching.NullCache):
     """Loads from any folder that is safe, and saves in the first of those that is writable."""
 

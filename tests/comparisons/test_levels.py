@@ -103,7 +103,6 @@ def test_a_shared_tag_makes_no_phrase():
         (ACTIVE, SWAPPED, "roles"),
         (PASSIVE, SWAPPED, "roles"),
         (journey("Oslo", "Bergen"), journey("Bergen", "Oslo"), "roles"),
-        ("chocolate/NN/2/compound milk/NN/0/root", "milk/NN/2/compound chocolate/NN/0/root", "roles"),
         (ACTIVE, DENIED, "polarity"),
         (clause("guard", "open", "gate"), clause("guard", "close", "gate"), "polarity"),
         (

@@ -48,6 +48,18 @@ def journey(start, end):
     return f"trains=train/NNS/0/root from/IN/3/case {start}/NNP/1/nmod to/IN/5/case {end}/NNP/1/nmod"
 
 
+def way(preposition):
+    return f"trains=train/NNS/0/root {preposition}/IN/3/case Oslo/NNP/1/nmod"
+
+
+def duet(subject, other):
+    return f"{subject}/NNP/2/nsubj sang=sing/VBD/0/root with/IN/4/case {other}/NNP/2/obl"
+
+
+def final(year):
+    return f"Anna/NNP/2/nsubj won=win/VBD/0/root {year}/CD/4/nummod final/NN/2/obj"
+
+
 def holds(number):
     return f"kettle/NN/2/nsubj holds=hold/VBZ/0/root {number}/CD/4/nummod litres=litre/NNS/2/obj"
 
@@ -72,13 +84,9 @@ NO_RECEIPT = "I/PRP/4/nsubj ca=can/MD/4/aux n't=not/RB/4/advmod find/VB/0/root r
 @pytest.mark.parametrize(
     ("question", "passage", "expected"),
     [
-        (clause("dog", "bit", "cat"), clause("cat", "bit", "dog"), ("roles", "dog bit", "bit dog")),
+        (clause("dog", "bit", "cat"), clause("cat", "bit", "dog"), ("roles", "dog bit", "cat bit")),
         (journey("Oslo", "Bergen"), journey("Bergen", "Oslo"), ("roles", "Oslo Bergen", "Bergen Oslo")),
-        (
-            "chocolate/NN/2/compound milk/NN/0/root",
-            "milk/NN/2/compound chocolate/NN/0/root",
-            ("roles", "chocolate milk", "milk chocolate"),
-        ),
+        (way("from"), way("to"), ("roles", "trains Oslo", "trains Oslo")),
         (CANCELLED, rule("If", "we", "cancel", "order"), ("party", "cancelled", "cancel")),
         (
             clause("you", "cancelled=cancel", "order"),
@@ -90,7 +98,7 @@ NO_RECEIPT = "I/PRP/4/nsubj ca=can/MD/4/aux n't=not/RB/4/advmod find/VB/0/root r
         (denied("I", "sign", "lease"), rule("If", "you", "sign", "lease"), ("polarity", "sign", "sign")),
         (clause("guard", "open", "gate"), clause("guard", "close", "gate"), ("polarity", "open", "close")),
         (tea("with"), tea("without"), ("polarity", "sugar", "sugar")),
-        (holds("two"), holds("three"), ("number", "two litres", "three litres")),
+        (holds("two"), holds("three"), ("number", "two", "three")),
         (
             "I/PRP/3/nsubj am=be/VBP/3/cop 40/CD/0/root | claim/VB/0/root benefit/NN/1/obj",
             "child/NN/4/nsubj under/IN/3/case 8/CD/1/nmod claim/VBP/0/root benefit/NN/4/obj",
@@ -126,6 +134,8 @@ AGREEING = {
         journey("Oslo", "Bergen"),
         f"{journey('Bergen', 'Oslo')} | {journey('Oslo', 'Bergen')}",
     ),
+    "two who act together": (duet("Mary", "John"), duet("John", "Mary")),
+    "a year is no count": (final(2014), final(2018)),
     "a numeral": (holds("two"), holds("2")),
     "within the limit": (weighs("3"), LIMIT),
     "another modifier": (coloured("rusty", "yellow"), coloured("stolen", "yellow")),

@@ -2,209 +2,132 @@
 
 A conflict is stated to people, so each rule asks for more than a difference: the words around it must agree,
 and nothing else in the part may say what the question says. Weaker signs are left to the status labels.
+Only stems, antonyms and the graph count, so no encoder changes what is stated.
 """
 
 import numpy as np
 
-from ..compiled import compiled
-from ..graph import Mark, Role, Status, WordKind
-from ..graph.labels import UPOS, XPOS
-from ..meaning.words import stem_key
-from .claims import ASIDE, CASE, SHORT_PASSAGE, SUBJECTS, WRITER, clash, same_claim
-from .frames import MODIFIERS, ON_TOPIC, Pairing, company, coverage, holds, tied
-from .pairs import is_threshold, threshold_met
-from .records import CONFLICT, Kinship, Measure
-from .slots import ends, other_filler, other_role, reversed_compound
+from ..compiled import compiled, inner
+from ..graph import Role, Status
+from .claims import clash, out_of_range, same_claim
+from .frames import ASIDE, Text, head_of, overlap
+from .records import CONFLICT, Kinship, Measure, Part, Query
+from .slots import other_filler
 
-__all__ = ["Pairing", "find_conflicts"]
-
-_ROLES, _THRESHOLD = np.int64(Measure.ROLES), np.int64(Measure.THRESHOLD)
-_NAME, _ATTACHMENT = int(Measure.NAME), int(Measure.ATTACHMENT)
-_OPPOSITE, _SAME = int(Kinship.OPPOSITE), int(Kinship.SAME)
-_ADVERB, _CONTENT = int(Role.ADVERB), int(WordKind.CONTENT)
+_ROLES, _NAME, _ATTACHMENT = np.int64(Measure.ROLES), int(Measure.NAME), int(Measure.ATTACHMENT)
+_OPPOSITE, _SAME, _ADVERB = int(Kinship.OPPOSITE), int(Kinship.SAME), int(Role.ADVERB)
 _UNDER, _SOURCE, _GOAL = map(np.int64, (Status.UNDER_NEGATION, Status.SOURCE, Status.GOAL))
-_BOUND = int(Status.ABOVE | Status.BELOW)
-_FOCUS, _DATE = int(Mark.FOCUS), int(Mark.TIME)
-_AGE, _DURATION, _MONEY = map(stem_key, ("age", "time", "money"))
-_NOUN, _PERSONAL, _POSSESSIVE = UPOS.index("NOUN"), XPOS.index("PRP"), XPOS.index("PRP$")
-_INDEFINITE = XPOS.index("NN")  # The tag of "someone".
-_HOLDER = 8  # Words from an age back to whoever is that old.
-_FEW = 2  # Quantities in one unit. Among more, nothing shows which is the question's.
+_ENDS = _SOURCE | _GOAL
 _WAY = 8  # Words between a source and its goal.
-_PARTY = int(Measure.PARTY)
 _LEAST_STAKE = 0.2  # A conflict always costs something, also at a word that hardly matters.
 
 
-@compiled
-def _state(found: np.ndarray, kind: int, at: int, ours: tuple[int, int], theirs: tuple[int, int]) -> None:
-    """`found` has a place for each question word, and the first conflict at a word stands."""
+@inner
+def _state(found: np.ndarray, kind: int, at: int, word: int, near: int, far: int) -> None:
+    """`at` and `word` are in dispute with `near` and `far`. The first conflict at a word stands."""
     conflict = found[at]
-    for earlier in found:  # "From Oslo to Bergen", turned round, is one conflict.
-        if earlier["kind"] == kind == _ROLES and abs(earlier["question_other"] - ours[1]) < _WAY:
-            return
-    if not conflict["kind"]:
+    if kind and not conflict["kind"]:
         conflict["kind"], conflict["at"] = kind, at
-        conflict["question"], conflict["question_other"] = ours
-        conflict["passage"], conflict["passage_other"] = theirs
+        conflict["question"], conflict["question_other"] = at, word
+        conflict["passage"], conflict["passage_other"] = near, far
 
 
-@compiled
-def _at_edges(pairing: Pairing, edges: np.ndarray, found: np.ndarray) -> None:
-    """An edge of the question that the passage lacks, against one of the passage that the question lacks."""
-    query, part, kinship = pairing.query, pairing.part, pairing.likeness.kinship
-    held = np.zeros(len(query.links), np.bool_)
-    for pair in edges:
-        link, other = query.links[pair["question"]], part.links[pair["passage"]]
-        alike = link["role"] == other["role"] and link["marker"] == other["marker"]
-        held[pair["question"]] = alike and not pair["turned"]
-    for number, link in enumerate(query.links):
-        ours = head, filler = ends(link)
-        keys, role, marker = query.keys, link["role"], link["marker"]
-        if (
-            held[number]
-            or role >= _ADVERB
-            or not (pairing.anchored[head] or kinship[pairing.partners[head], head])
-        ):
+@inner
+def _at_edges(ours: Text, theirs: Text, kinship: np.ndarray, found: np.ndarray) -> None:
+    for other in theirs.links:
+        near, far = np.int64(other["said_head"]), np.int64(other["said_dependent"])
+        if other["role"] >= _ADVERB:
             continue
-        if tied(part.links, part.keys, keys[head], keys[filler], role, marker):
-            continue
-        for other in part.links:
-            theirs = near, far = ends(other)
-            turned = kinship[far, head] == _SAME and kinship[near, filler] == _SAME
-            if not (turned or kinship[near, head] == _SAME) or tied(
-                query.links, keys, part.keys[near], part.keys[far], other["role"], other["marker"]
-            ):
+        for link in ours.links:
+            head, filler = np.int64(link["said_head"]), np.int64(link["said_dependent"])
+            if kinship[near, head] != _SAME or kinship[far, filler] == _SAME:
                 continue
-            if turned:
-                kind = reversed_compound(pairing, ours, theirs)
-            elif kinship[far, filler] == _SAME:
-                kind = other_role(pairing, link, other)
-            elif (other["role"], other["marker"]) == (role, marker):
-                kind = other_filler(pairing, link, other)
-            else:
-                continue
-            if kind == _NAME:
-                _state(found, kind, head, (filler, filler), (far, far))
-            elif kind:
-                _state(found, kind, filler if kind == _ATTACHMENT else head, ours, theirs)
+            if link["role"] == other["role"] and link["marker"] == other["marker"]:
+                kind = other_filler(ours, link, theirs, other)
+                if kind == _NAME:
+                    _state(found, kind, filler, filler, far, far)
+                elif kind == _ATTACHMENT:
+                    _state(found, kind, filler, head, near, far)
+                else:
+                    _state(found, kind, head, filler, near, far)
 
 
-@compiled
-def _at_words(pairing: Pairing, found: np.ndarray) -> None:
-    """A word whose labels disagree with those of each of its kin in the part."""
-    query, part, kinship = pairing.query, pairing.part, pairing.likeness.kinship
-    has_focus = np.bool_(False)
-    for own in query.words:
-        has_focus |= own["marks"] & _FOCUS != 0
-    for word in range(len(query.words)):
-        if query.words[word]["kind"] != _CONTENT:
-            continue
+@inner
+def _at_words(ours: Text, theirs: Text, kinship: np.ndarray, found: np.ndarray) -> None:
+    """A word whose labels clash with those of each of its kin in the part."""
+    for word in range(ours.own):
         kind = at = np.int64(0)
-        modifies = False  # "A missed appointment" says that it was missed, but not by whom.
-        for place in range(part.own):
+        for place in range(theirs.own):
             if kinship[place, word] >= _OPPOSITE:
-                suggested = clash(query.words[word], part.words[place], kinship[place, word], has_focus)
-                if not suggested and part.words[place]["deprel"] in MODIFIERS:
-                    modifies = True
-                elif not suggested:
+                suggested = clash(ours.words[word], theirs.words[place], kinship[place, word] == _OPPOSITE)
+                if not suggested:
                     kind = np.int64(0)
                     break
-                elif not kind and same_claim(pairing, word, place, suggested):
+                if not kind and same_claim(ours, word, theirs, place, suggested):
                     kind, at = suggested, np.int64(place)
-        if kind == _PARTY or (kind and not modifies):
-            _state(found, kind, word, (word, word), (at, at))
+        _state(found, kind, word, word, at, at)
 
 
-@compiled
-def _place_as(pairing: Pairing, word: int, label: int) -> int:
-    """Where the passage has the word with this label, source or goal. -1 if it ever has the other."""
-    found, both = -1, _SOURCE | _GOAL
-    for place in range(pairing.part.own):
-        status = pairing.part.words[place]["status"]
-        if pairing.likeness.kinship[place, word] == _SAME and status & both and not status & _UNDER:
-            if status & both != label:
+@inner
+def _place_as(theirs: Text, key: int, label: int) -> int:
+    """Where the passage has the stem with this label, source or goal. -1 if it ever has the other."""
+    found = -1
+    for place in range(theirs.own):
+        status = theirs.words[place]["status"]
+        if theirs.keys[place] == key and status & _ENDS and not status & _UNDER:
+            if status & _ENDS != label:
                 return -1
-            found = place if found < 0 else found
+            found = place
     return found
 
 
-@compiled
-def _at_ways(pairing: Pairing, found: np.ndarray) -> None:
-    """Source and goal have changed places, whatever the verbs."""
-    words, both = pairing.query.words, _SOURCE | _GOAL
-    for source in range(len(words)):
-        reached = _place_as(pairing, source, _GOAL) if words[source]["status"] & both == _SOURCE else -1
-        if reached < 0:
+@inner
+def _at_ways(ours: Text, theirs: Text, found: np.ndarray) -> bool:
+    """A source and a goal have changed places, whatever the verbs. Or one has, and nothing else differs."""
+    for word in range(ours.own):
+        label = ours.words[word]["status"] & (_ENDS | _UNDER)
+        place = _place_as(theirs, ours.keys[word], label ^ _ENDS) if label in (_SOURCE, _GOAL) else -1
+        if place < 0:
             continue
-        for goal in range(max(source - _WAY, 0), min(source + _WAY, len(words))):
-            left = _place_as(pairing, goal, _SOURCE) if words[goal]["status"] & both == _GOAL else -1
-            if left >= 0 and abs(left - reached) < _WAY:
-                _state(found, _ROLES, source, (source, goal), (left, reached))
-                return
+        for end in range(word + 1, min(word + _WAY, ours.own)):
+            turned = ours.words[end]["status"] & (_ENDS | _UNDER) == label ^ _ENDS
+            other = _place_as(theirs, ours.keys[end], label) if turned else -1
+            if other >= 0 and abs(other - place) < _WAY:
+                _state(found, _ROLES, word, end, place, other)
+                return True
+        head, near = head_of(ours, word), head_of(theirs, place)
+        alone = not (overlap(ours, word, theirs, place).absent or overlap(theirs, place, ours, word).absent)
+        if alone and ours.keys[head] == theirs.keys[near]:
+            _state(found, _ROLES, head, word, near, place)
+            return True
+    return False
+
+
+@inner
+def _at_quantities(ours: Text, theirs: Text, found: np.ndarray) -> None:
+    """A unit in which no quantity of the question can equal one of the passage."""
+    for quantity in ours.quantities:
+        met = False
+        for own in ours.quantities:
+            for other in theirs.quantities:
+                same_unit = own["unit"] == other["unit"] == quantity["unit"]
+                met |= same_unit and own["low"] <= other["high"] and other["low"] <= own["high"]
+        for other in theirs.quantities:
+            if not met and other["unit"] == quantity["unit"]:
+                word, place = np.int64(quantity["word"]), np.int64(other["word"])
+                _state(found, out_of_range(ours, quantity, theirs, other), word, word, place, place)
 
 
 @compiled
-def _holder(words: np.ndarray, word: int) -> int:
-    """Whose age a number is: the last noun or pronoun before it. Else the number itself."""
-    for earlier in range(word - 1, max(word - _HOLDER, 0) - 1, -1):
-        if words[earlier]["upos"] == _NOUN or words[earlier]["xpos"] in (_PERSONAL, _POSSESSIVE, _INDEFINITE):
-            return earlier
-    return word
-
-
-@compiled
-def _bears_on(pairing: Pairing, quantity: np.void, threshold: np.void) -> bool:
-    """Whether a threshold is for the very thing that the question's quantity measures."""
-    query, part = pairing.query, pairing.part
-    word, place, unit = np.int64(quantity["word"]), np.int64(threshold["word"]), quantity["unit"]
-    own, other = query.words[word], part.words[place]
-    if other["status"] & (ASIDE | WRITER) or coverage(pairing) < ON_TOPIC:
-        return False
-    if own["status"] & _BOUND and holds(part.keys, query.keys[word]):
-        return False
-    if unit == _AGE:
-        # The asker is "you", or one of the "drivers" that a rule is for, but not the child in "have a child".
-        asker = query.words[_holder(query.words, word)]["xpos"] == _PERSONAL
-        holder = part.words[_holder(part.words[: part.own], place)]
-        return asker if holder["xpos"] == _PERSONAL else not asker or holder["deprel"] in SUBJECTS
-    # "3 to 5 days" and "April 12 - 14" report, and set no limit.
-    if not (other["status"] & _BOUND and other["status"] & CASE) or (
-        unit != _DURATION and own["marks"] & _DATE
-    ):
-        return False
-    if unit not in (0, _DURATION, _MONEY):
-        return True
-    # A text may have many sums and periods, though seldom two weights.
-    count = 0
-    for rival in part.quantities:
-        count += rival["unit"] == unit
-    return count <= _FEW and company(pairing, word, place)[0] > 0 and (unit != 0 or part.own <= SHORT_PASSAGE)
-
-
-@compiled
-def _at_quantities(pairing: Pairing, found: np.ndarray) -> None:
-    """The passage has thresholds in some unit, and no quantity of the question in that unit meets one."""
-    query, part = pairing.query, pairing.part
-    for quantity in query.quantities:
-        word, met = np.int64(quantity["word"]), False
-        for own in query.quantities:
-            met |= own["unit"] == quantity["unit"] and threshold_met(own, part) >= 0
-        for other in part.quantities:
-            apart = quantity["high"] < other["low"] or other["high"] < quantity["low"]
-            if apart and not met and is_threshold(quantity, other) and _bears_on(pairing, quantity, other):
-                place = np.int64(other["word"])
-                _state(found, _THRESHOLD, word, (word, word), (place, place))
-
-
-@compiled
-def find_conflicts(pairing: Pairing, edges: np.ndarray) -> np.ndarray:
+def find_conflicts(query: Query, part: Part, kinship: np.ndarray) -> np.ndarray:
     """`CONFLICT` records, at most one at each word. Each amounts to its share of the largest stake."""
-    query = pairing.query
-    found, size, largest = np.zeros(len(query.words), CONFLICT), 0, 1e-12
-    _at_ways(pairing, found)
-    _at_edges(pairing, edges, found)
-    _at_words(pairing, found)
-    _at_quantities(pairing, found)
+    ours = Text(query.words.copy(), query.keys, query.links, query.quantities.copy(), len(query.words))
+    theirs = Text(part.words, part.keys, part.links, part.quantities, part.own)
+    found, size, largest = np.zeros(ours.own, CONFLICT), 0, 1e-12
+    if not _at_ways(ours, theirs, found):
+        _at_edges(ours, theirs, kinship, found)
+    _at_words(ours, theirs, kinship, found)
+    _at_quantities(ours, theirs, found)
     for weight in query.condition:
         largest = max(largest, weight)
     for conflict in found:

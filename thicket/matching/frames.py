@@ -1,161 +1,116 @@
-"""Whether a word of the question and a word of the passage are said of the same thing."""
+"""What surrounds a word, and how much of that the other text has too. Words are compared by stem alone."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..compiled import compiled
-from ..graph import Role, Status, WordKind
+from ..compiled import inner
+from ..graph import Status, WordKind
 from ..graph.labels import DEPRELS, UPOS
-from .records import Kinship, Likeness, Part, Query
-
-_SAME, _CONTENT = int(Kinship.SAME), int(WordKind.CONTENT)
-_OBJECT, _ADVERB, _CLAUSE = int(Role.OBJECT), int(Role.ADVERB), int(Role.CLAUSE)
-MODIFIERS = tuple(map(DEPRELS.index, ("amod", "compound")))
-_NUMERAL = UPOS.index("NUM")
-_ASKED, _DENIED, _UNDER = int(Status.ASKED), int(Status.DENIED), int(Status.UNDER_NEGATION)
-# These are numpy's, because numba compiles a function anew for each Python constant that it is given.
-NONE = np.int64(-1)
-ANY_ROLE, NO_MARKER = np.uint8(255), np.uint8(0)
-ON_TOPIC = 0.3  # The `coverage` at which a passage is about the question.
-_NEAR = 12  # Words on either side, within a sentence.
+from ..meaning.numbers import word_key
 
 
-class Pairing(NamedTuple):
-    """A question and a part, with what has been matched."""
-
-    query: Query
-    part: Part
-    likeness: Likeness
-    partners: np.ndarray
-    anchored: np.ndarray
+def one_of(labels: tuple[str, ...], names: str) -> int:
+    """A set of tags as the bits of a number, which compiles faster than a tuple: `SET >> tag & 1`."""
+    return sum(1 << labels.index(name) for name in names.split())
 
 
-class Frame(NamedTuple):
-    """How the dependencies of two words compare, as counts of the words at their other ends."""
-
-    shared: int
-    ours: int  # Only the question has them.
-    theirs: int  # Only the passage has them.
-    rivals: int  # Slots that the two fill with different words.
-    core: int  # Of `ours`, the word's own subjects and objects.
-
-
-@compiled
-def across(link: np.void, word: int) -> int:
-    """The other end of a dependency at this word, or -1. Adverbs, clauses and conjuncts do not count."""
-    if link["role"] >= _ADVERB:
-        return -1
-    if link["said_head"] == word:
-        return link["said_dependent"]
-    return link["said_head"] if link["said_dependent"] == word else -1
+_CONTENT, _CONJUNCT = int(WordKind.CONTENT), DEPRELS.index("conj")
+_CLAUSES = one_of(DEPRELS, "advcl advcl:relcl acl acl:relcl csubj parataxis")
+_VERB, _NUMERAL, _MINOR = UPOS.index("VERB"), UPOS.index("NUM"), one_of(UPOS, "ADV NUM")
+_OLD, _YEAR = word_key("old"), word_key("year")
+_NEAR = 25  # Words on either side, within a sentence.
+_SHORT = 90  # Words. A longer passage is on several topics.
+# What the passage's writer did or has is another case, and denies nothing of the asker's.
+WRITER = int(Status.BY_I | Status.OF_I | Status.TO_I)
+ASIDE = int(Status.LITERAL | Status.COURTESY | Status.RULED_OUT | Status.SETTLED)
+_NEGATING = int(Status.DENIED | Status.NEGATIVE | Status.RULED_OUT)
 
 
-@compiled
-def frame(pairing: Pairing, word: int, place: int, but_word: int, but_place: int) -> Frame:
-    """Compare the dependencies at `word` and at `place`, but for those to the two words in dispute."""
-    links, others, kinship = pairing.query.links, pairing.part.links, pairing.likeness.kinship
-    shared = ours = theirs = rivals = core = 0
-    met = np.zeros(len(others), np.bool_)
-    for link in links:
-        end = across(link, word)
-        if end < 0 or end == but_word:
-            continue
-        alike = same = rival = False
-        for number, other in enumerate(others):
-            far = across(other, place)
-            if far < 0 or far == but_place:
-                continue
-            if kinship[far, end]:
-                met[number] = alike = True
-                same |= kinship[far, end] == _SAME
-            elif link["said_head"] == word and other["said_head"] == place:
-                rival |= other["role"] == link["role"] and other["marker"] == link["marker"]
-        shared, ours, rivals = shared + same, ours + (not alike), rivals + (rival and not alike)
-        core += not alike and link["role"] <= _OBJECT and link["said_head"] == word
-    for number, other in enumerate(others):
-        far = across(other, place)
-        theirs += far >= 0 and far != but_place and not met[number]
-    return Frame(shared, ours, theirs, rivals, core)
+class Text(NamedTuple):
+    """A question, or a part of a passage. Having one type, they share their compiled code."""
+
+    words: np.ndarray
+    keys: np.ndarray
+    links: np.ndarray
+    quantities: np.ndarray
+    own: int  # Later words are only there because an edge reaches them.
 
 
-@compiled
-def _near(words: np.ndarray, word: int, size: int) -> tuple[int, int]:
+class Overlap(NamedTuple):
+    """Of the other content words in a word's sentence, how many the other text has, and where."""
+
+    near: int  # In the sentence of the word's counterpart.
+    far: int
+    absent: int
+    absent_from_clause: int  # Of `absent`, those of the word's own clause.
+    negated: bool  # Whether anything in the sentence is denied or excepted.
+
+
+@inner
+def head_of(text: Text, word: int) -> int:
+    """A root is its own head."""
+    head = word + text.words[word]["head"]
+    return head if word < text.own and 0 <= head < text.own else word
+
+
+@inner
+def clause_of(text: Text, word: int) -> int:
+    while head_of(text, word) != word:
+        relation = text.words[word]["deprel"]
+        if _CLAUSES >> relation & 1 or (relation == _CONJUNCT and text.words[word]["upos"] == _VERB):
+            break
+        word = head_of(text, word)
+    return word
+
+
+@inner
+def _sentence_of(text: Text, word: int) -> tuple[int, int]:
     start, end = word, word + 1
-    while start > max(word - _NEAR, 0) and word < size and not words[start]["opens"]:
+    while word < text.own and start > 0 and start > word - _NEAR and not text.words[start]["opens"]:
         start -= 1
-    while end < min(word + _NEAR + 1, size) and not words[end]["opens"]:
+    while end < text.own and end <= word + _NEAR and not text.words[end]["opens"]:
         end += 1
     return start, end
 
 
-@compiled
-def company(pairing: Pairing, word: int, place: int) -> tuple[int, int]:
-    """Of the other content words near `word`, how many are near `place` too, and how many there are."""
-    query, part, kinship = pairing.query, pairing.part, pairing.likeness.kinship
-    start, end = _near(query.words, word, len(query.words))
-    first, last = _near(part.words, place, part.own)
-    shared, size, unit = 0, 0, word + (query.words[word]["upos"] == _NUMERAL)
+@inner
+def count(text: Text, key: int) -> int:
+    found = 0
+    for other in text.keys:
+        found += other == key
+    return found
+
+
+@inner
+def overlap(text: Text, word: int, other: Text, place: int) -> Overlap:
+    """A number's unit does not count. Nor does an absent adverb or number: it is still the same event."""
+    (start, end), (first, last) = _sentence_of(text, word), _sentence_of(other, place)
+    unit = head_of(text, word) if text.words[word]["upos"] == _NUMERAL else word
+    clause, near, far, absent, in_clause, negated = clause_of(text, word), 0, 0, 0, 0, False
     for neighbour in range(start, end):
-        if neighbour != word and neighbour != unit and query.words[neighbour]["kind"] == _CONTENT:
-            found = False
-            for other in range(first, last):
-                found |= other != place and kinship[other, neighbour] == _SAME
-            shared, size = shared + found, size + 1
-    return shared, size
+        key = text.keys[neighbour]
+        negated |= text.words[neighbour]["status"] & _NEGATING != 0
+        measures = neighbour == unit or (unit != word and 0 < neighbour - word <= 4 and key in (_OLD, _YEAR))
+        if text.words[neighbour]["kind"] != _CONTENT or key == text.keys[word] or measures:
+            continue
+        found = False
+        for candidate in range(first, last):
+            found |= other.keys[candidate] == key
+        if found:
+            near += 1
+        elif count(other, key):
+            far += 1
+        elif not _MINOR >> text.words[neighbour]["upos"] & 1:
+            absent += 1
+            in_clause += clause_of(text, neighbour) == clause
+    return Overlap(near, far, absent, in_clause, negated)
 
 
-@compiled
-def coverage(pairing: Pairing) -> float:
-    """The share of the question's content words that the part has, or of its asking words if that is more."""
-    query, kinship = pairing.query, pairing.likeness.kinship
-    size = shared = asked = answered = 0
-    for word in range(len(query.words)):
-        if query.words[word]["kind"] == _CONTENT:
-            found = kinship[pairing.partners[word], word] == _SAME
-            asks = query.words[word]["status"] & _ASKED != 0
-            size, shared = size + 1, shared + found
-            asked, answered = asked + asks, answered + (asks and found)
-    return max(shared / max(size, 1), answered / asked if answered > 1 else 0.0)
-
-
-@compiled
-def wider_denial(pairing: Pairing, word: int, place: int) -> bool:
-    """Whether a denial covers words that the other text lacks: "does not print in colour" lets it print."""
-    query, part, kinship = pairing.query, pairing.part, pairing.likeness.kinship
-    ours = query.words[word]["status"] & _DENIED != 0
-    start, end = _near(query.words, word, len(query.words))
-    first, last = _near(part.words, place, part.own)
-    denied = query.words[start:end] if ours else part.words[first:last]
-    opening = at = word - start if ours else place - first
-    while opening and denied[opening - 1]["deprel"] in MODIFIERS:
-        opening -= 1
-    for number in range(opening, len(denied)):
-        if number > at and not denied[number]["status"] & _UNDER:
-            break
-        found = denied[number]["kind"] != _CONTENT
-        for other in range(first, last) if ours else range(start, end):
-            found |= (kinship[other, start + number] if ours else kinship[first + number, other]) != 0
-        if not found:
-            return True
-    return False
-
-
-@compiled
-def tied(links: np.ndarray, keys: np.ndarray, head: int, dependent: int, role: int, marker: int) -> bool:
-    """Whether any edge joins words with these keys: in this role with this marker, or in `ANY_ROLE`."""
-    for link in links:
-        pair = keys[link["said_head"]], keys[link["said_dependent"]]
-        if role == ANY_ROLE and link["role"] < _CLAUSE and pair in ((head, dependent), (dependent, head)):
-            return True
-        if pair == (head, dependent) and link["role"] == role and link["marker"] == marker:
-            return True
-    return False
-
-
-@compiled
-def holds(keys: np.ndarray, key: int) -> bool:
-    for other in keys:  # noqa: SIM110 - numba has no generator expressions.
-        if other == key:
-            return True
-    return False
+@inner
+def is_rule(passage: Text) -> bool:
+    """Whether a passage may set out one case for any reader: it is short, and its writer never says "I"."""
+    personal = False
+    for word in passage.words:
+        personal |= word["status"] & WRITER != 0
+    return passage.own <= _SHORT and not personal

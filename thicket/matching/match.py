@@ -10,7 +10,7 @@ import numpy as np
 from ..compiled import compiled
 from ..graph import Edge, Thicket, WordKind
 from ..graph.vectors import CODE_BYTES
-from .conflicts import Pairing, find_conflicts
+from .conflicts import find_conflicts
 from .pairs import edge_pairs, partners_of, word_pairs
 from .parts import Batch, part_of
 from .records import MEASURES, Kinship, Measure, Query
@@ -110,9 +110,9 @@ def _match(query: Query, batch: Batch, number: int) -> Found:
     part = part_of(batch, bounds)
     alike = likeness(query, part, batch.word_vectors[bounds["first_word"] * CODE_BYTES :])
     edges, exact = edge_pairs(query, part, alike)
-    partners, anchored = partners_of(query, part, alike, edges)
+    partners, _ = partners_of(query, part, alike, edges)
     words = word_pairs(query, part, alike, partners)
-    conflicts = find_conflicts(Pairing(query, part, alike, partners, anchored), edges)
+    conflicts = find_conflicts(query, part, alike.kinship)
     totals, positions, met = np.zeros(MEASURES), part.positions, np.zeros(len(part.words), np.bool_)
     for pair in words:
         met[pair["passage"]] |= query.keys[pair["question"]] == part.keys[pair["passage"]]

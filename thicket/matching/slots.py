@@ -1,194 +1,94 @@
-"""Whether two edges at one word disagree: in their roles, or in what fills one role.
-
-Each rule returns a kind of conflict, or 0.
-"""
+"""Conflicts between two edges that differ in their dependents alone."""
 
 import numpy as np
 
-from ..compiled import compiled
+from ..compiled import inner
 from ..graph import Role, Status
-from ..graph.labels import DEPRELS, UPOS, XPOS
-from ..meaning.numbers import word_key
-from .claims import ASIDE, CASE, SHORT_PASSAGE, WRITER, is_personal
-from .frames import ANY_ROLE, NO_MARKER, ON_TOPIC, Pairing, company, coverage, frame, holds, tied
-from .product import swapped
-from .records import Kinship, Measure
+from ..graph.labels import MARKERS, UPOS, XPOS
+from .frames import ASIDE, WRITER, Text, count, is_rule, one_of, overlap
+from .records import Measure
 
-_ROLES, _TIME, _NUMBER = int(Measure.ROLES), int(Measure.TIME), int(Measure.NUMBER)
-_NAME, _ATTACHMENT = int(Measure.NAME), int(Measure.ATTACHMENT)
-_OBLIQUE, _COUNT, _ADVERB = int(Role.OBLIQUE), int(Role.NUMBER), int(Role.ADVERB)
-_PROPER, _NOUN, _COMPOUND = UPOS.index("PROPN"), UPOS.index("NOUN"), DEPRELS.index("compound")
-_UNDER = int(Status.UNDER_NEGATION)
-_SOURCE, _GOAL, _BEFORE, _AFTER = map(np.int64, (Status.SOURCE, Status.GOAL, Status.BEFORE, Status.AFTER))
-_BY_I, _BY_WE, _BY_YOU = int(Status.BY_I), int(Status.BY_WE), int(Status.BY_YOU)
-_BY_OTHER = int(Status.BY_PERSON | Status.BY_GROUP | Status.BY_THING)
-_TO_ASKER, _TO_YOU = int(Status.TO_I | Status.TO_WE), int(Status.TO_YOU)
-_SIMILAR = int(Kinship.SIMILAR)
-_ONE = word_key("one")
-_AMOUNT, _YEAR = 1, 2
-_YEARS = 1800, 2100  # "The 2009 final" counts no finals.
-_INITIALS = 3  # Letters. So short a name may stand for one of several words.
-_SUBJECT, _BY_THING = int(Role.SUBJECT), int(Status.BY_THING)
-_FINITE, _INFINITIVE = (XPOS.index("VBZ"), XPOS.index("VBP")), int(Status.INFINITIVE)
-_PRESENT = (*_FINITE, XPOS.index("VB"))  # "Does it whistle?"
+_ROLES, _NAME, _ATTACHMENT = int(Measure.ROLES), int(Measure.NAME), int(Measure.ATTACHMENT)
+_SUBJECT, _IDENTITY, _ADVERB, _DISCOURSE = map(
+    int, (Role.SUBJECT, Role.IDENTITY, Role.ADVERB, Role.DISCOURSE)
+)
+_PROPER, _NOUN, _WITH = UPOS.index("PROPN"), UPOS.index("NOUN"), MARKERS.index("with")
+_UNDER, _BY_THING = int(Status.UNDER_NEGATION), int(Status.BY_THING)
+_PRESENT = one_of(XPOS, "VBZ VBP")
+_INITIALS = 3  # Letters. So short a name may stand for a longer one.
+_REWORDED = 4  # Two sentences are alike if they share so many words for each one that differs.
 
 
-@compiled
-def ends(link: np.void) -> tuple[int, int]:
-    return int(np.int64(link["said_head"])), int(np.int64(link["said_dependent"]))
+@inner
+def _tied(text: Text, head: int, dependent: int, slot: np.void) -> bool:
+    """Whether an edge with the role and the marker of `slot` joins words with these keys."""
+    found = False
+    for link in text.links:
+        alike = link["role"] == slot["role"] and link["marker"] == slot["marker"]
+        found |= alike and text.keys[link["head"]] == head and text.keys[link["dependent"]] == dependent
+    return found
 
 
-@compiled
-def _is_compound(words: np.ndarray, pair: tuple[int, int]) -> bool:
-    """Whether these are two common nouns, and the whole of a compound."""
-    head, first = words[pair[0]], words[pair[1]]
-    whole = pair[1] == pair[0] - 1 and first["deprel"] == _COMPOUND and head["deprel"] != _COMPOUND
-    return whole and first["upos"] == _NOUN and head["upos"] == _NOUN
+@inner
+def _joined(text: Text, key: int, other: int) -> bool:
+    """Whether any dependency joins words with these keys, either way."""
+    found = False
+    for link in text.links:
+        head, dependent = text.keys[link["head"]], text.keys[link["dependent"]]
+        found |= link["role"] != _DISCOURSE and head ^ dependent == key ^ other and head in (key, other)
+    return found
 
 
-@compiled
-def reversed_compound(pairing: Pairing, ours: tuple[int, int], theirs: tuple[int, int]) -> int:
-    """ "Chocolate milk" against "milk chocolate"."""
-    plain = _is_compound(pairing.query.words, ours) and _is_compound(pairing.part.words, theirs)
-    for side in (0, 1):  # Stems are too coarse here: "brain process language", "language processing".
-        plain &= (
-            abs(pairing.query.words[ours[side]]["length"] - pairing.part.words[theirs[1 - side]]["length"])
-            < 2
-        )
-    around = frame(pairing, ours[0], theirs[0], ours[1], theirs[1])
-    inner = frame(pairing, ours[1], theirs[0], ours[0], theirs[1])  # "High level languages".
-    return _ROLES if plain and not (around.ours or around.theirs or inner.ours) else 0
-
-
-@compiled
-def other_role(pairing: Pairing, link: np.void, other: np.void) -> int:
-    """The same two words, as subject and object, with "from" and "to", or with "before" and "after"."""
-    query, part = pairing.query, pairing.part
-    (head, filler), (near, far) = ends(link), ends(other)
-    ours, theirs = query.words[filler]["status"], part.words[far]["status"]
-    if (ours ^ theirs) & _UNDER:
-        return 0
-    if swapped(link, other):
-        # The other party must change places too: "the door opens" and "she opens the door" swap nothing.
-        for second in query.links:
-            if second["said_head"] == head and swapped(link, second):
-                key = query.keys[second["said_dependent"]]
-                if tied(part.links, part.keys, part.keys[near], key, link["role"], NO_MARKER):
-                    return _ROLES
-        ours, theirs = query.words[head]["status"], part.words[near]["status"]
-        asker_acts = (
-            ours & (_BY_I | _BY_WE) and theirs & _TO_YOU and not (ours & _BY_OTHER or theirs & _BY_YOU)
-        )
-        reader_acts = ours & _TO_ASKER and theirs & _BY_YOU and not (theirs & _BY_OTHER or ours & _BY_I)
-        return _ROLES if (asker_acts or reader_acts) and theirs & CASE and part.own <= SHORT_PASSAGE else 0
-    around = frame(pairing, head, near, filler, far)
-    if around.rivals or around.core or not (link["marker"] and other["marker"]):
-        return 0
-    if _crossed(ours, theirs, _SOURCE, _GOAL):
-        return _ROLES
-    return _TIME if _crossed(ours, theirs, _BEFORE, _AFTER) else 0
-
-
-@compiled
-def _crossed(ours: int, theirs: int, one: int, other: int) -> bool:
-    """Whether each has just one of two labels, and not the same."""
-    ours, theirs = ours & (one | other), theirs & (one | other)
-    return ours != 0 and theirs != 0 and ours & theirs == 0
-
-
-@compiled
-def _sort_of_number(quantities: np.ndarray, word: int) -> int:
-    """`_YEAR` or `_AMOUNT` if the word is an exact quantity, and the only one in its unit. Else 0."""
-    for quantity in quantities:
-        if quantity["word"] == word and quantity["low"] == quantity["high"]:
-            count = 0
-            for other in quantities:
-                count += other["unit"] == quantity["unit"]
-            if count == 1:
-                return _YEAR if _YEARS[0] <= quantity["low"] <= _YEARS[1] else _AMOUNT
+@inner
+def _changed_places(ours: Text, link: np.void, theirs: Text, rival: int) -> int:
+    """The passage has the key `rival` in the slot of `link`. Has it the link's own filler in the rival's?"""
+    head, filler = ours.keys[link["head"]], ours.keys[link["dependent"]]
+    for second in ours.links:
+        elsewhere = ours.keys[second["head"]]
+        if ours.keys[second["dependent"]] != rival or second["role"] >= _ADVERB:
+            continue
+        if not _tied(theirs, elsewhere, filler, second) or _tied(theirs, elsewhere, rival, second):
+            continue
+        if elsewhere == head:
+            # "A wrote it with B" is "B wrote it with A", and "A is B" is "B is A".
+            mutual = _WITH in (link["marker"], second["marker"]) or _IDENTITY in (
+                link["role"],
+                second["role"],
+            )
+            return 0 if mutual else _ROLES
+        kept = _joined(theirs, head, filler) or _joined(theirs, elsewhere, rival)
+        if not (kept or _joined(ours, head, rival) or _joined(ours, elsewhere, filler)):
+            return _ATTACHMENT
     return 0
 
 
-@compiled
-def _changed_places(pairing: Pairing, head: int, filler: int, rival: int) -> bool:
-    """Whether the words with the last two keys have each taken the other's slot, and kept none of its own."""
-    query, part = pairing.query, pairing.part
-    if tied(part.links, part.keys, head, filler, ANY_ROLE, NO_MARKER) or tied(
-        query.links, query.keys, head, rival, ANY_ROLE, NO_MARKER
-    ):
-        return False
-    for link in query.links:
-        elsewhere = query.keys[link["said_head"]]
-        if (
-            query.keys[link["said_dependent"]] == rival
-            and link["role"] < _ADVERB
-            and _ONE not in (elsewhere, head)  # "The old one" stands for any noun.
-            and tied(part.links, part.keys, elsewhere, filler, link["role"], link["marker"])
-            and not tied(query.links, query.keys, elsewhere, filler, ANY_ROLE, NO_MARKER)
-            and not tied(part.links, part.keys, elsewhere, rival, ANY_ROLE, NO_MARKER)
-        ):
-            return True
-    return False
-
-
-@compiled
-def _said_of_another(pairing: Pairing, verb: int, subject: int, place: int, rival: int) -> bool:
-    """A short passage has the question's subject, but says the question's verb of another thing."""
-    query, part = pairing.query, pairing.part
-    own, other, key = query.words[verb], part.words[place], query.keys[subject]
-    things = query.words[subject]["upos"] == part.words[rival]["upos"] == _NOUN
-    present = own["xpos"] in _PRESENT and other["xpos"] in _FINITE and not own["status"] & _INFINITIVE
-    if not (things and present and own["status"] & _BY_THING):
-        return False
-    if (
-        part.own > SHORT_PASSAGE
-        or pairing.likeness.kinship[rival, subject]
-        or holds(query.keys, part.keys[rival])
-    ):
-        return False
-    around, joined = frame(pairing, verb, place, subject, rival), False
-    for link in part.links:  # "The kettle's lid leaks" is about the kettle.
-        near, far = ends(link)
-        joined |= link["role"] < _ADVERB and near in (place, rival) and part.keys[far] == key
-    return holds(part.keys, key) and not (joined or around.ours or around.theirs)
-
-
-@compiled
-def other_filler(pairing: Pairing, link: np.void, other: np.void) -> int:
-    """One slot of one word, filled with something else."""
-    query, part = pairing.query, pairing.part
-    (head, filler), (near, far) = ends(link), ends(other)
-    word, rival = query.words[filler], part.words[far]
-    key, rival_key = query.keys[filler], part.keys[far]
+@inner
+def other_filler(ours: Text, link: np.void, theirs: Text, other: np.void) -> int:
+    """The kind of conflict, or 0."""
+    head, filler = np.int64(link["said_head"]), np.int64(link["said_dependent"])
+    near, far = np.int64(other["said_head"]), np.int64(other["said_dependent"])
+    word, rival, key, rival_key = ours.words[filler], theirs.words[far], ours.keys[filler], theirs.keys[far]
     if (word["status"] ^ rival["status"]) & _UNDER or rival["status"] & (ASIDE | WRITER):
         return 0
-    if link["role"] == _SUBJECT and _said_of_another(pairing, head, filler, near, far):
-        return _ATTACHMENT
-    if link["via"] or other["via"]:
+    if _tied(theirs, ours.keys[head], key, link) or _tied(ours, ours.keys[head], rival_key, link):
         return 0
-    if holds(part.keys, key) or holds(query.keys, rival_key):
-        # Synonyms may change places freely, and a compound's parts are one name.
-        shared, size = company(pairing, filler, far)
-        if pairing.likeness.kinship[far, filler] == _SIMILAR or _COMPOUND in (
-            word["deprel"],
-            rival["deprel"],
-        ):
-            return 0
-        return (
-            _ATTACHMENT
-            if 2 * shared >= size and _changed_places(pairing, query.keys[head], key, rival_key)
-            else 0
-        )
-    around = frame(pairing, head, near, filler, far)
-    shared, size = company(pairing, filler, far)
-    if around.ours or 2 * shared < size:
+    direct = not (link["via"] or other["via"])
+    if count(ours, rival_key):
+        around = overlap(ours, filler, theirs, far)
+        alike = direct and (around.far + around.absent) * _REWORDED <= around.near
+        return _changed_places(ours, link, theirs, rival_key) if alike else 0
+    if link["role"] != _SUBJECT or word["upos"] != rival["upos"]:
         return 0
-    if link["role"] == _COUNT:
-        sort = _sort_of_number(query.quantities, filler)
-        plain = sort != 0 and sort == _sort_of_number(part.quantities, far) and not is_personal(pairing)
-        return _NUMBER if plain and (shared or coverage(pairing) >= ON_TOPIC) else 0
-    if not (word["upos"] == rival["upos"] == _PROPER and link["role"] <= _OBLIQUE and around.shared):
-        return 0
-    name = frame(pairing, filler, far, head, near)
-    initials = (name.ours and rival["length"] <= _INITIALS) or (name.theirs and word["length"] <= _INITIALS)
-    return 0 if name.shared or initials else _NAME
+    asked = overlap(ours, head, theirs, near)
+    if count(theirs, key):
+        # "Which kettle whistles?" The passage has a kettle, but says that of its toaster and says no more.
+        things = word["upos"] == _NOUN and ours.words[head]["status"] & _BY_THING != 0
+        bare = not asked.absent and overlap(theirs, near, ours, head).absent <= 1
+        present = _PRESENT >> theirs.words[near]["xpos"] & 1 != 0
+        said = things and bare and present and is_rule(theirs) and not _joined(theirs, rival_key, key)
+        return _ATTACHMENT if said else 0
+    # Two names that go on alike are two spellings of one.
+    after, beyond = min(filler + 1, ours.own - 1), min(far + 1, theirs.own - 1)
+    spelling = ours.words[after]["upos"] == _PROPER and ours.keys[after] == theirs.keys[beyond]
+    names = word["upos"] == _PROPER and min(word["length"], rival["length"]) > _INITIALS and not spelling
+    return _NAME if names and direct and asked.near and not asked.far and asked.absent == 1 else 0

@@ -7,13 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...graph import Edge, Thicket
-from ...graph.labels import UPOS
 from ...matching import Compatibility, Kinship, Match, Query, match_parts
 from ...meaning.idf import default_idf
 from ..pieces import Words, said_ends
 from .scopes import Scope, comparable, idf_query, scope, weighted_query
-
-_NUMERAL = UPOS.index("NUM")
 
 
 class Conflict(NamedTuple):
@@ -30,20 +27,13 @@ class CommonSubgraph:
     edges: tuple[tuple[Edge, Edge, float], ...]  # Question edge, passage edge, weight.
     weight: float  # Of the edges.
     exact: bool  # False if a step bound ended the search: a heavier subgraph may exist.
-    conflicts: dict[Words, Conflict] = field(
-        default_factory=dict, compare=False
-    )  # By the pair where it arose.
+    # Each by the pair where it arose.
+    conflicts: dict[Words, Conflict] = field(default_factory=dict, compare=False)
 
 
 def _moved(edge: Edge, start: int) -> Edge:
     head, dependent, role, marker, near, far, via = edge
     return Edge(head + start, dependent + start, role, marker, near + start, far + start, via)
-
-
-def _disputed(text: Thicket, words: tuple[int, ...], kind: str, start: int) -> tuple[int, ...]:
-    """Of "two cats" against "three cats", only the numbers."""
-    numerals = [word for word in words if kind == "number" and text.tables.words["upos"][word] == _NUMERAL]
-    return tuple(word + start for word in numerals or words)
 
 
 def _view(match: Match, start: int, other_start: int) -> CommonSubgraph:
@@ -66,11 +56,8 @@ def _view(match: Match, start: int, other_start: int) -> CommonSubgraph:
     for kind, ours, others, at, _ in match.conflicts:
         above = at + int(match.question.tables.words["head"][at])  # A number may have no partner itself.
         word, other = nodes.get(at) or nodes.get(above) or (at, others[0])
-        conflicts[word + start, other + other_start] = Conflict(
-            kind,
-            _disputed(match.question, ours, kind, start),
-            _disputed(match.passage, others, kind, other_start),
-        )
+        disputed = tuple(w + start for w in ours), tuple(w + other_start for w in others)
+        conflicts[word + start, other + other_start] = Conflict(kind, *disputed)
     return CommonSubgraph(
         tuple((a + start, b + other_start, similarities[a, b]) for a, b in sorted(similarities)),
         tuple((_moved(e.question, start), _moved(e.passage, other_start), e.weight) for e in match.edges),
