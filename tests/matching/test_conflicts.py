@@ -48,6 +48,10 @@ def journey(start, end):
     return f"trains=train/NNS/0/root from/IN/3/case {start}/NNP/1/nmod to/IN/5/case {end}/NNP/1/nmod"
 
 
+def timed(preposition):
+    return f"cancel/VB/0/root {preposition}/IN/3/case dispatch/NN/1/obl"
+
+
 def way(preposition):
     return f"trains=train/NNS/0/root {preposition}/IN/3/case Oslo/NNP/1/nmod"
 
@@ -86,6 +90,17 @@ NO_RECEIPT = "I/PRP/4/nsubj ca=can/MD/4/aux n't=not/RB/4/advmod find/VB/0/root r
     [
         (clause("dog", "bit", "cat"), clause("cat", "bit", "dog"), ("roles", "dog bit", "cat bit")),
         (journey("Oslo", "Bergen"), journey("Bergen", "Oslo"), ("roles", "Oslo Bergen", "Bergen Oslo")),
+        (
+            clause("courier", "missed=miss", "slot"),
+            rule("If", "you", "miss", "slot") + " courier/NN/5/obj",
+            ("party", "missed", "miss"),
+        ),
+        (
+            "I/PRP/2/nsubj have/VBP/0/root no/DT/4/det receipt/NN/2/obj | refund/NN/0/root",
+            "With/IN/2/case receipt/NN/3/obl claim/VB/0/root refund/NN/3/obj",
+            ("polarity", "receipt", "receipt"),
+        ),
+        (timed("before"), timed("after"), ("time", "dispatch", "dispatch")),
         (way("from"), way("to"), ("roles", "trains Oslo", "trains Oslo")),
         (CANCELLED, rule("If", "we", "cancel", "order"), ("party", "cancelled", "cancel")),
         (
@@ -136,6 +151,10 @@ AGREEING = {
     ),
     "two who act together": (duet("Mary", "John"), duet("John", "Mary")),
     "a year is no count": (final(2014), final(2018)),
+    "a party who may be the reader": (
+        clause("husband", "cancelled=cancel", "order"),
+        rule("If", "you", "cancel", "order"),
+    ),
     "a numeral": (holds("two"), holds("2")),
     "within the limit": (weighs("3"), LIMIT),
     "another modifier": (coloured("rusty", "yellow"), coloured("stolen", "yellow")),

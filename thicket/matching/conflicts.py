@@ -1,7 +1,8 @@
 """The one conflict detector: where a passage says otherwise than the question, of the same thing.
 
-A conflict is stated to people, so each rule asks for more than a difference: the words around it must agree,
-and nothing else in the part may say what the question says. Weaker signs are left to the status labels.
+A conflict is stated to people, so a difference is not enough. The passage must restate the question's clause
+but for the words in dispute, or be a rule whose condition has the question's words. And nothing else in the
+part may say what the question says. Weaker signs are left to the status labels.
 Only stems, antonyms and the graph count, so no encoder changes what is stated.
 """
 
@@ -9,15 +10,16 @@ import numpy as np
 
 from ..compiled import compiled, inner
 from ..graph import Role, Status
-from .claims import clash, out_of_range, same_claim
-from .frames import ASIDE, Text, head_of, overlap
+from .amounts import out_of_range
+from .claims import clash, same_event, same_fact
+from .frames import ASIDE, UNCLAIMED, Text, head_of, overlap
 from .records import CONFLICT, Kinship, Measure, Part, Query
 from .slots import other_filler
 
 _ROLES, _NAME, _ATTACHMENT = np.int64(Measure.ROLES), int(Measure.NAME), int(Measure.ATTACHMENT)
 _OPPOSITE, _SAME, _ADVERB = int(Kinship.OPPOSITE), int(Kinship.SAME), int(Role.ADVERB)
 _UNDER, _SOURCE, _GOAL = map(np.int64, (Status.UNDER_NEGATION, Status.SOURCE, Status.GOAL))
-_ENDS = _SOURCE | _GOAL
+_ENDS, _CONDITION, _POLARITY = _SOURCE | _GOAL, int(Status.CONDITION), int(Measure.POLARITY)
 _WAY = 8  # Words between a source and its goal.
 _LEAST_STAKE = 0.2  # A conflict always costs something, also at a word that hardly matters.
 
@@ -63,8 +65,17 @@ def _at_words(ours: Text, theirs: Text, kinship: np.ndarray, found: np.ndarray) 
                 if not suggested:
                     kind = np.int64(0)
                     break
-                if not kind and same_claim(ours, word, theirs, place, suggested):
-                    kind, at = suggested, np.int64(place)
+                if (
+                    kind
+                    or theirs.words[place]["status"] & UNCLAIMED
+                    or ours.words[word]["status"] & _CONDITION
+                ):
+                    continue
+                if suggested == _POLARITY:
+                    same = same_fact(ours, word, theirs, place)
+                else:
+                    same = same_event(ours, word, theirs, place, suggested)
+                kind, at = suggested * same, np.int64(place)
         _state(found, kind, word, word, at, at)
 
 

@@ -24,6 +24,9 @@ _SHORT = 90  # Words. A longer passage is on several topics.
 # What the passage's writer did or has is another case, and denies nothing of the asker's.
 WRITER = int(Status.BY_I | Status.OF_I | Status.TO_I)
 ASIDE = int(Status.LITERAL | Status.COURTESY | Status.RULED_OUT | Status.SETTLED)
+UNCLAIMED = ASIDE | WRITER | int(Status.ASKED)
+CASE = int(Status.CONDITION | Status.THEME)  # Words that say which case a passage is for.
+SUBJECTS = one_of(DEPRELS, "nsubj nsubj:pass")
 _NEGATING = int(Status.DENIED | Status.NEGATIVE | Status.RULED_OUT)
 
 
