@@ -17,11 +17,19 @@ from .errors import SolrError
 from .queries import one_of
 
 HANDLER = "thicket-companion"
+_PARTS_A_PASSAGE = 2  # A long passage has an entry for each part, and several may be near.
+_MOST_COLLECTIONS = 10_000
+_ONE_PASS = ("distrib.singlePass", "true")  # Saves asking the shards again for so little.
 
 
 def digest(*parts: str) -> str:
     """Only the last part may hold a line break."""
     return sha256(utf8("\n".join(parts))).hexdigest()[:32]
+
+
+def vector_field(size: int) -> str:
+    """A field for each size, so that a change of encoder needs no new companion."""
+    return f"vector_{size}"
 
 
 def names_companion(text: str, companion: str | None) -> bool:
@@ -69,6 +77,28 @@ class Companion:
         one_each = ("group", "true"), ("group.field", "digest"), ("group.main", "true")
         found = self.entries(one_of("digest", text_of), "digest,analysis", len(text_of), *one_each)
         return {text_of[entry["digest"]]: b64decode(entry.get("analysis", "")) for entry in found}
+
+    def nearest(
+        self, sources: Collection[str], vector: list[int], count: int, among: Collection[str] | None = None
+    ) -> list[str]:
+        """The keys of the passages with the nearest parts, nearest first."""
+        if not any(vector):
+            return []
+        filters = [one_of("source", sources), *([] if among is None else [one_of("key", among)])]
+        rows = _PARTS_A_PASSAGE * count
+        query = f"{{!knn f={vector_field(len(vector))} topK={rows}}}{vector}"
+        try:
+            found = self.entries(query, "key", rows, *(("fq", each) for each in filters), _ONE_PASS)
+        except SolrError as error:
+            if error.status == 400 and "undefined field" in str(error):  # Indexed with another encoder.
+                return []
+            raise
+        return list(dict.fromkeys(entry["key"] for entry in found))[:count]
+
+    def freshness(self) -> dict[str, float]:
+        """For each collection, when the indexer's last whole pass began."""
+        found = self.entries("complete:*", "complete,as_of", _MOST_COLLECTIONS)
+        return {entry["complete"]: entry["as_of"] / 1000 for entry in found if "as_of" in entry}
 
     def unindexed(self, sources: Collection[str]) -> set[str]:
         """Those collections that no run of the indexer has gone through."""

@@ -2,11 +2,13 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
 
 from .trace import Trace, current_trace
 
@@ -54,9 +56,24 @@ class Metrics:
         finally:
             self.spent(stage, time.perf_counter() - started, current_trace())
 
-    def text(self) -> bytes:
-        if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
-            return generate_latest(self._registry)
-        workers = CollectorRegistry()
-        MultiProcessCollector(workers)
-        return generate_latest(workers)
+    def text(self, lags: Mapping[str, float]) -> bytes:
+        """`lags` are read for each scrape, since another process does the indexing."""
+        counted, read = self._registry, CollectorRegistry()
+        if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+            MultiProcessCollector(counted := CollectorRegistry())
+        summary = "How long ago the indexer last had all of a collection's changes."
+        family = GaugeMetricFamily("thicket_index_lag_seconds", summary, labels=["collection"])
+        for collection, seconds in lags.items():
+            family.add_metric([collection], seconds)
+        read.register(_Fixed(family))
+        return generate_latest(counted) + generate_latest(read)
+
+
+class _Fixed(Collector):
+    """A `Gauge` would write its values into the files that the workers share."""
+
+    def __init__(self, family: GaugeMetricFamily) -> None:
+        self._family = family
+
+    def collect(self) -> list[GaugeMetricFamily]:
+        return [self._family]

@@ -13,7 +13,7 @@ from .metrics import Metrics
 from .queues import Queue, Steps, result
 
 if TYPE_CHECKING:
-    from thicket import Reranker
+    from thicket import Reranker, Result
     from thicket.graph import Thicket
 
 T = TypeVar("T")
@@ -87,6 +87,9 @@ class Scorer:
             return self._analysis.run(steps(), _size(missing), until, gone)
         return result(self._analysis.submit(steps(), _size(missing)), until)
 
+    def question(self, text: str) -> Future[Thicket]:
+        return self._scoring.submit(_one_step(lambda: self.reranker.analyser.questions([text])[0]))
+
     def run(self, job: Callable[[], T], until: float, characters: int = 0) -> T:
         """For work on so many characters of analysed passages, which is dropped if its turn is too late."""
         return self._scoring.run(_one_step(job), characters, until)
@@ -96,11 +99,12 @@ class Scorer:
         question: str,
         texts: Sequence[str],
         top_k: int | None,
+        min_score: float | None,
         notes: Notes,
         until: float,
         gone: Future[None],
     ) -> list[Ranked]:
-        """Best first. Only the scores are held between steps, so memory does not grow with the list."""
+        """Best first. Only scores, and the results to be noted, are held between steps."""
         reranker, weight = self.reranker, 1 + len(question) // _QUESTION_CHARACTERS
         if self._missing(texts):
             queue, step, weight = self._analysis, _ANALYSIS_STEP, 1
@@ -110,17 +114,20 @@ class Scorer:
         noting = len(texts[:top_k]) * step * weight * (4 * notes.explanation + notes.span) // 4
 
         def steps() -> Steps[list[Ranked]]:
-            asked, scores = reranker.analyse(question), []
+            asked, start = reranker.analyser.questions([question])[0], 0
+            best: list[tuple[Ranked, Result | None]] = []
             for batch, left in _in_steps(texts, step):
-                scores += reranker.score(asked, batch)
+                for each in reranker.rerank(asked, batch, min_score=min_score):
+                    best.append((Ranked(start + each.index, each.score, {}), each if notes.names else None))
+                best = sorted(best, key=lambda pair: -pair[0].score)[:top_k]
+                start += len(batch)
                 yield left * weight + noting
-            ranked = (Ranked(position, score, {}) for position, score in enumerate(scores))
-            best = sorted(ranked, key=lambda each: -each.score)[:top_k]
-            for rank, each in enumerate(best if notes.names else []):
-                (alone,) = reranker.rerank(asked, [texts[each.position]])
-                each.notes.update(notes.of(alone, brief=True))
-                yield noting * (len(best) - rank - 1) // len(best)
-            return best
+            for rank, (ranked, noted) in enumerate(best):
+                if noted:
+                    ranked.notes.update(notes.of(noted, brief=True))
+                    best[rank] = ranked, None
+                    yield noting * (len(best) - rank - 1) // len(best)
+            return [ranked for ranked, _ in best]
 
         return queue.run(steps(), _size(texts) * weight + noting, until, gone) if texts else []
 

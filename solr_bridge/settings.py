@@ -18,6 +18,7 @@ class Settings:
     companion: str | None = None
     raw_q: bool = False
     depth: int = 100
+    min_score: float | None = None
     deadline: float = 2.0
     patience: float = 120.0
     solr_timeout: float = 30.0

@@ -1,26 +1,42 @@
 """`thicket-solr index`: analyse a collection ahead of time."""
 
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Annotated
 
 from thicket import settings as shared
 from thicket.cli import bulk
 from thicket.cli import options as model
 from thicket.cli.console import progress, tell
+from thicket.errors import InputError, ThicketError
 from thicket.limits import PASSAGE_CHARACTERS
 
 from . import options
 from .config import Config
 
 if TYPE_CHECKING:
+    from ..indexing.follower import Follower
     from ..indexing.indexer import Tally
+
+Collections = Annotated[
+    list[str], options.option("collection", "NAME", "The collection or core. Repeat it for several.")
+]
+Follow = Annotated[bool, options.option("follow", None, "Stay running, and pick up adds, edits and deletes.")]
+Interval = Annotated[
+    float, options.option("interval", "SECONDS", "How often --follow looks for changes.", min=0.01, max=86400)
+]
 
 
 def index(
     solr: Annotated[str, options.URL],
-    collection: Annotated[str, options.option("collection", "NAME", "The collection or core.")],
+    collection: Collections,
     field: Annotated[list[str], options.FIELDS],
     config: Config = None,
     companion: options.Companion = None,
+    follow: Follow = False,
+    interval: Interval = 5,
     solr_timeout: options.Timeout = 300,
     analysis_field: options.Analysis = None,
     context_field: options.Context = None,
@@ -37,24 +53,67 @@ def index(
     from thicket.analysis.pipeline import Pipeline
 
     from ..client import Solr
+    from ..indexing.destinations import CompanionCollection, LocalStore
+    from ..indexing.follower import Follower
     from ..indexing.indexer import Indexer
     from ..indexing.source import Source
 
-    fields = options.names(field)
-    options.check_solr_names(fields, [collection], companion)
+    fields, collections = options.names(field), options.names(collection)
+    if not collections:
+        raise InputError("--collection is empty. Name a collection or core.")
+    options.check_solr_names(fields, collections, companion)
     client = Solr(solr, timeout=solr_timeout)
-    source = Source(client, collection, fields)
+    sources = [Source(client, name, fields) for name in collections]
     analyser = Analyser(Pipeline(parser=parser, encoder=encoder, device=device), store)
     with (
+        _until_stopped() if follow else nullcontext(),
         bulk.chosen_executor(scheduler, workers) as (executor, count),
-        progress("Analysing documents", source.count()) as advance,
     ):
-        indexer = Indexer(client, source, analyser, executor=executor, workers=count)
-        if companion:
-            indexer.fill_companion(companion, advance)
-        else:
-            indexer.fill_store(advance)
-    _report(indexer.tally, f"the companion {companion}" if companion else str(analyser.store.path.parent))
+        followers = []
+        for source in sources:
+            where = client, source.name, analyser
+            destination = CompanionCollection(*where, companion) if companion else LocalStore(*where)
+            followers.append(
+                Follower(Indexer(source, destination, analyser, executor=executor, workers=count))
+            )
+            with progress(f"Analysing {source.name}", source.count()) as advance:
+                tally = followers[-1].start(advance)
+            _report(tally, destination.place)
+        if follow:
+            _follow(followers, interval)
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """SIGTERM and Ctrl-C are how a follower ends, so neither is an error."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _follow(followers: "list[Follower]", interval: float) -> None:
+    """Outlasts Solr's restarts, and tells of each trouble once."""
+    tell(f"Following changes every {interval:g} s.")
+    troubles: dict[str, str] = {}
+    while True:
+        time.sleep(interval)
+        for follower in followers:
+            name = follower.indexer.source.name
+            try:
+                tally = follower.step()
+            except ThicketError as error:
+                follower.distrust()
+                if troubles.get(name) != str(error):
+                    tell(f"{name} is falling behind, and will be tried again. {error}")
+                troubles[name] = str(error)
+            else:
+                if troubles.pop(name, None) or tally.written or tally.dropped:
+                    tell(
+                        f"{name} is up to date ({tally.written:,} new or changed, {tally.dropped:,} dropped)."
+                    )
 
 
 def _report(tally: "Tally", place: str) -> None:

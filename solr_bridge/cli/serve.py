@@ -11,6 +11,7 @@ from thicket import settings as shared
 from thicket.cli import options as model
 from thicket.cli.console import tell
 from thicket.errors import InputError
+from thicket.limits import check_share
 
 from ..settings import MAX_DEPTH, Settings
 from . import options
@@ -58,6 +59,9 @@ Patience = Annotated[
 ]
 Queue = Annotated[int, option("queue", "N", "Jobs that each queue of a worker holds.", _SERVER, min=1)]
 Body = Annotated[int, option("max-body", "BYTES", "The largest request body.", _SERVER, min=1)]
+MinScore = Annotated[
+    float | None, option("min-score", "S", "Leave out the hits that score below this, from 0 to 1.", "Model")
+]
 RawQ = Annotated[bool, option("raw-q", None, "Read q as a question in plain text, as thicket.q is read.")]
 NoPlayground = Annotated[bool, option("no-playground", None, "Serve no page at /.", _SERVER)]
 NoLog = Annotated[bool, option("no-request-log", None, "Print no line for each request.", _SERVER)]
@@ -98,6 +102,7 @@ def serve(
     method: model.Method = "thicket",
     weights: model.Weights = None,
     blend: model.Blend = shared.DEFAULT_BLEND,
+    min_score: MinScore = None,
     device: model.Device = "cpu",
 ) -> None:
     """Serve the re-rank routes and the playground; with --solr, also stand in front of Solr."""
@@ -118,6 +123,7 @@ def settings_of(given: Mapping[str, Any]) -> Settings:
     """From the values of `serve`'s options. Most have the name of their setting."""
     from thicket.analysis.workers import usable_cores
 
+    check_share(given["min_score"], "--min-score")
     threads = None if given["workers"] == 1 else max(1, usable_cores() // given["workers"])
     return Settings(
         **{each.name: given[each.name] for each in fields(Settings) if each.name in given},

@@ -7,6 +7,7 @@ from importlib.resources import files
 from thicket.errors import InputError
 
 from ..client import Solr
+from ..companion import vector_field
 from ..errors import SolrError
 
 _MARK = "parse-thicket-companion-1"  # The name of the schema in `configset`.
@@ -45,11 +46,6 @@ def create(solr: Solr, name: str, source: str) -> None:
     shape = {"numShards": str(len(shards)), "replicationFactor": str(max(len(s["replicas"]) for s in shards))}
     own = {"name": name, "collection.configName": configset, "waitForFinalState": "true"}
     solr.get("admin/collections", {"action": "CREATE", **own, **shape})
-
-
-def vector_field(size: int) -> str:
-    """A field for each size, so that a change of encoder needs no new companion."""
-    return f"vector_{size}"
 
 
 def add_vector_field(solr: Solr, name: str, size: int) -> None:

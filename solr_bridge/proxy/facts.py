@@ -50,6 +50,9 @@ class Facts:
         """The client's values of a parameter, or else the handler's."""
         return search.every(name) or self.handler(search).get(name, [])
 
+    def value(self, search: Search, name: str) -> Any:
+        return search.get(name) or next(iter(self.handler(search).get(name, [])), None)
+
     def old_fields(self, search: Search) -> list[str]:
         """The fields that release 0.1.0 wrote into the collection, until its operator drops them."""
         try:

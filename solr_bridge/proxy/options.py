@@ -13,7 +13,8 @@ from ..queries import check_names, words
 from ..settings import MAX_DEPTH, Settings
 from .search import Search
 
-_NAMES = ("off", "depth", "blend", "fields", "span", "explain", "q", "order", "prefer", "require")
+_NAMES = "off depth blend boosts min-score fields span explain q order prefer require".split()
+EVERYTHING = ("", "*", "*:*")
 _TRUE, _FALSE = ("true", "on", "yes", "1"), ("false", "off", "no", "0")
 _BY_SCORE = re.compile(r"\s*(?:score\s+desc\s*(?:,|$)|$)", re.IGNORECASE)
 # `title:solar`, local parameters and macros; but not "Note: this", "at 10:30", "std::map" or a URL.
@@ -27,6 +28,8 @@ class RequestOptions:
     off: bool
     depth: int
     blend: float | None
+    boosts: bool
+    min_score: float | None
     fields: tuple[str, ...]
     notes: Notes
     question: str | None
@@ -65,6 +68,8 @@ def read_options(search: Search, settings: Settings) -> RequestOptions:
         off=flag("off"),
         depth=number("depth", int, 1, MAX_DEPTH) or settings.depth,
         blend=number("blend", float, 0, 1),
+        boosts=choice("boosts", _TRUE + _FALSE) not in _FALSE,
+        min_score=number("min-score", float, 0, 1) if given("min-score") else settings.min_score,
         fields=tuple(fields) or settings.fields,
         notes=Notes(flag("span"), flag("explain")),
         question=given("q"),
@@ -72,6 +77,10 @@ def read_options(search: Search, settings: Settings) -> RequestOptions:
         prefer=choice("prefer", PARTS),
         require=choice("require", PARTS),
     )
+
+
+def default_options(settings: Settings) -> RequestOptions:
+    return read_options(Search("", "", [], {}), settings)
 
 
 def is_option(name: str) -> bool:
@@ -95,20 +104,13 @@ def query_text(search: Search) -> str:
 
 
 def matches_all(search: Search) -> bool:
-    return query_text(search) in ("", "*", "*:*")
+    return query_text(search) in EVERYTHING
 
 
 def bypass_reason(search: Search, options: RequestOptions) -> str | None:
-    """Why this search goes to Solr as it is, if it does."""
-    if options.off or options.order == "solr":
-        return "off" if options.off else "pinned"
-    if reason := order_of_its_own(search.get):
-        return reason
-    start, rows = whole_number(search.get("start"), 0), whole_number(search.get("rows"), 1)
-    if start is None or not rows:
-        return "rows"
-    if start >= options.depth:
-        return "beyond-window"
+    """Why this search has no question for us, if it has none."""
+    if options.off:
+        return "off"
     if options.question:
         return None
     if matches_all(search):
@@ -116,7 +118,17 @@ def bypass_reason(search: Search, options: RequestOptions) -> str | None:
     text = query_text(search)
     if _SYNTAX.search(text) or set(_BEFORE_COLON.findall(text)) & set(options.fields):
         return "syntax"
-    return "short-query" if len(words(text)) <= 2 else None
+    return "short-query" if len(words(text)) <= 2 and not options.min_score else None
+
+
+def unordered_reason(search: Search, options: RequestOptions) -> str | None:
+    """Why this page shows nothing in our order, if it does not."""
+    if reason := order_of_its_own(search.get):
+        return reason
+    start, rows = whole_number(search.get("start"), 0), whole_number(search.get("rows"), 1)
+    if start is None or not rows:
+        return "rows"
+    return "beyond-window" if start >= options.depth else None
 
 
 def order_of_its_own(get: Callable[[str], Any]) -> str | None:

@@ -15,8 +15,8 @@ from ..client import Parameters
 from ..errors import Refusal
 from ..handlers import Echo
 from . import lenient
-from .options import is_option
-from .search import Search, is_json, texts
+from .options import EVERYTHING, is_option, is_true
+from .search import Search, is_json, json_under, texts
 
 # Solr leaves alone what does not start like a name, such as `${1}`.
 MACRO = re.compile(r"\$\{[\t-\r ]*+([^\t-\r -@\[-^`{-~][^\t-\r -#%-\-/:-@\[-^`{-~]*+)[\t-\r ]*+([^}]*+)(\})?")
@@ -43,6 +43,28 @@ def read_parameters(query: bytes, content_type: str, body: bytes) -> Parameters:
     except (LookupError, ValueError) as error:
         raise Refusal(f"The request cannot be read ({error}). Send UTF-8 parameters.") from error
     return parameters
+
+
+def with_raw_question(search: Search) -> Search:
+    """For `--raw-q`: `q` becomes `thicket.q`, before anything in it could be read as a macro or a parser."""
+    parameters = _with_json_params(search.parameters)
+    given = dict(reversed(parameters))
+    if given.get("thicket.q", "").strip() or is_true(given.get("thicket.off", "").strip()):
+        return search
+    question, kept = given.get("q", ""), []
+    for name, value in parameters:
+        if name in ("json", "json.query"):
+            with suppress(ValueError):
+                request = json_under(name, lenient.loads(value))
+                if isinstance(request.get("query"), str):
+                    question, name, value = request.pop("query"), "json", lenient.dumps(request)
+        if name not in ("q", "thicket.q"):
+            kept.append((name, value))
+    return (
+        search
+        if question.strip() in EVERYTHING
+        else replace(search, parameters=[*kept, ("thicket.q", question)])
+    )
 
 
 def resolved(search: Search, handler_settings: Callable[[Search], Echo], most_characters: int) -> Search:

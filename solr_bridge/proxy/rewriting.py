@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from ..client import Parameters
 from ..handlers import fixed_parser
-from ..queries import plain_words, spoken
+from ..queries import TO_HIGHLIGHT, PlainWords, plain_words, spoken
 from . import lenient
 from .facts import Facts
 from .options import is_true, matches_all
@@ -17,16 +17,18 @@ class Rewriter:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
 
-    def with_question(self, search: Search, question: str, fields: Sequence[str]) -> tuple[Search, int]:
-        """Search for the words of `thicket.q`. Also returns how many had to be dropped.
+    def with_question(
+        self, search: Search, question: str, fields: Sequence[str]
+    ) -> tuple[Search, PlainWords | None]:
+        """Search for the words of `thicket.q`, which are also returned.
 
         A query of the client's own is kept, and then the question only orders its hits.
         """
         if not matches_all(search):
-            return search, 0
+            return search, None
         query_fields = " ".join(self._facts.values(search, "qf") or search.every("df")[:1] or fields)
-        parameters, dropped = plain_words(question, query_fields, fixed_parser(self._facts.handler(search)))
-        return search.overriding(parameters).plus(self._spelling(search, question, query_fields)), dropped
+        words = plain_words(question, query_fields, fixed_parser(self._facts.handler(search)))
+        return search.overriding(words.parameters).plus(self._texts(search, question, query_fields)), words
 
     def blanking(self, search: Search) -> Search:
         """Empty the old fields where the reply would hold them: `fl` has no way to leave one out."""
@@ -40,9 +42,13 @@ class Rewriter:
         # A JSON key adds to the field list, where a parameter would replace the handler's.
         return search.plus([("json.fields", lenient.dumps(added))]) if shown else search
 
-    def _spelling(self, search: Search, question: str, query_fields: str) -> Parameters:
+    def _texts(self, search: Search, question: str, query_fields: str) -> Parameters:
         """These components read `q` unless they are given a text, and `q` is now a query of ours."""
-        text, wanted = " ".join(spoken(question)), []
+        text, wanted = " ".join(spoken(question)), Parameters()
+        if self._is_on(search, "hl") and not any(
+            self._facts.values(search, name) for name, _ in TO_HIGHLIGHT
+        ):
+            wanted += TO_HIGHLIGHT
         if self._is_on(search, "suggest"):
             wanted += [("suggest.q", text)]
         if self._is_on(search, "spellcheck"):

@@ -83,6 +83,12 @@ class Scanner:
             raise Refusal("The request has too many escapes and brackets to be checked. Send less.", 413)
 
 
+def local_parameters(query: str) -> list[Setting]:
+    """Those that a query starts with."""
+    first = next(Scanner().blocks(query, "{!"), None) if query.startswith("{!") else None
+    return first.settings if first and not first.start else []
+
+
 def _setting(part: re.Match[str]) -> Setting:
     if part["quoted"] is None and part["bare"] is None:
         return Setting("type", part["name"])

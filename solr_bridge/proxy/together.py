@@ -3,9 +3,7 @@
 Solr echoes a request, so only keys that the client's own search has returned are ever put into it.
 """
 
-import re
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from thicket.discourse.contexts.proximity import together
 from thicket.graph import Thicket
@@ -19,14 +17,13 @@ from ..scoring import Scorer
 from ..settings import MAX_DEPTH
 from . import lenient
 from .facts import Facts
-from .search import Search, listed
-from .syntax import Scanner
+from .filters import behind_facets, without_collapse
+from .search import Search
 from .window import Windows
 
 MOST_REQUIRED = 100_000
 _PREFERRED_AMONG = 1000
 _MOST_BOOSTS = 100  # Each is a clause, and `queries.CLAUSES` leaves room for about 200.
-_EXCLUSION = re.compile(r"\bex\s*=|excludeTags")
 
 
 class Together:
@@ -60,16 +57,17 @@ class Together:
                 f"Over {MOST_REQUIRED:,} documents have these words together. Add a word to the question."
             )
         key, keys = self._facts.unique_key(search), {entry["key"] for entry in entries}
+        widest = without_collapse(behind_facets(search))  # Facets and `expand` look behind these.
         try:
             # One row over, so that a filter that the handler overrides always shows.
-            seen = self._windows.keys(_widest(search).plus([json_filter(one_of(key, keys))]), len(keys) + 1)
+            seen = self._windows.keys(widest.plus([json_filter(one_of(key, keys))]), len(keys) + 1)
         except Unranked as error:
             raise Refusal(f"thicket.require cannot be applied. {error}") from error
         if not keys.issuperset(seen):
             raise Refusal(f"thicket.require cannot be applied. The handler {search.handler} fixes fq.")
         kept, indexed = set(seen), {entry["digest"] for entry in entries}
         # The companion knows the texts of the last indexing. Check all the hits, or the deepest window.
-        scope = _widest(search) if len(kept) <= MAX_DEPTH else search
+        scope = widest if len(kept) <= MAX_DEPTH else search
         while kept:
             texts = self._windows.passages(
                 scope.plus([json_filter(one_of(key, kept))]), self._fields, MAX_DEPTH
@@ -106,24 +104,3 @@ class Together:
             return {key for key, thicket in thickets.items() if together(question, thicket, kind) == 1}
 
         return edited.keys() - self._scorer.run(passing, until, sum(map(len, readable.values())))
-
-
-def _widest(search: Search) -> Search:
-    """Without the filters that part of a reply looks behind: a collapse, and those that facets exclude."""
-    excludes = any(_EXCLUSION.search(value) for _, value in search.parameters)
-
-    def opened(query: Any) -> Any:
-        if isinstance(query, dict):
-            ((parser, given),) = query.items()
-            tagged = parser.startswith("#") or "tag" in given
-        else:
-            settings = [
-                each for block in Scanner().blocks(query, "{!") if not block.start for each in block.settings
-            ]
-            parser = next((each.value for each in settings if each.name == "type"), "")
-            tagged = any(each.name == "tag" for each in settings)
-        return "*:*" if parser == "collapse" or (tagged and excludes) else query
-
-    plain = [("fq", opened(value)) for name, value in search.parameters if name == "fq"]
-    in_json = [opened(query) for query in listed(search.json.get("filter"))]
-    return search.without("fq".__eq__).plus([*plain, ("json.filter", lenient.dumps(in_json))])

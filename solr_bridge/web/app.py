@@ -22,6 +22,7 @@ from ..scoring import Scorer
 from ..settings import Settings
 from .admission import REQUESTS, Admission, Load
 from .candidates import Collections
+from .lag import Lag
 from .models import model_routes
 from .playground import playground_routes
 from .reference import reference_page
@@ -50,16 +51,17 @@ def create_app(settings: Settings, reranker: Reranker | None = None) -> FastAPI:
     for kind in (ThicketError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _on_error)
 
-    solr = collections = None
+    solr = collections = lag = None
     if settings.solr:
         solr = Solr(settings.solr, timeout=settings.solr_timeout, connect_timeout=settings.connect_timeout)
         proxy = Proxy(solr, scorer, settings, metrics)
         app.include_router(search_routes(proxy, settings))
         collections = Collections(solr, proxy, settings)
-    app.include_router(rerank_routes(scorer, settings.patience))
+        lag = Lag(settings, scorer.reranker.analyser.store)
+    app.include_router(rerank_routes(scorer, settings.patience, settings.min_score))
     app.include_router(model_routes(settings))
     if settings.playground:
-        app.include_router(playground_routes(scorer, collections, settings.patience))
+        app.include_router(playground_routes(scorer, collections, settings))
 
     @app.get("/health", summary="Liveness: 200 while the process answers")
     async def health() -> Response:
@@ -72,7 +74,7 @@ def create_app(settings: Settings, reranker: Reranker | None = None) -> FastAPI:
 
     @app.get("/metrics", summary="Prometheus metrics", response_class=Response)
     def prometheus() -> Response:
-        return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
+        return Response(metrics.text(lag.seconds() if lag else {}), media_type=CONTENT_TYPE_LATEST)
 
     @app.get("/docs", include_in_schema=False)
     def docs(request: Request) -> Response:

@@ -1,5 +1,7 @@
 """What the playground re-ranks: a served collection's window, or pasted passages in BM25's order."""
 
+from concurrent.futures import Future
+from functools import partial
 from typing import NamedTuple
 
 from thicket import limits
@@ -10,9 +12,13 @@ from ..documents import passage
 from ..errors import PartialResults, Refusal, SolrError
 from ..proxy.facts import Facts
 from ..proxy.guard import search_target
+from ..proxy.options import default_options
+from ..proxy.orders import Place, reorder
 from ..proxy.passes import Proxy
+from ..proxy.ranking import Asked
 from ..proxy.search import Search
-from ..retriever import Hit
+from ..proxy.window import Candidate, Window, in_solrs_order
+from ..scoring import Scorer
 from ..settings import Settings
 
 _SHARD_FAULTS = (500, 503)
@@ -23,18 +29,25 @@ _PARTIAL = (
 
 
 class Candidates(NamedTuple):
-    hits: list[Hit]
+    hits: list[Candidate]  # In the first stage's order.
+    places: list[Place]  # Those that were scored, in ours.
     notices: list[str]
-    served: bool = True  # False if the proxy would not re-rank them.
 
 
-def pasted(question: str, passages: list[str]) -> Candidates:
+def pasted(
+    scorer: Scorer, settings: Settings, question: str, passages: list[str], until: float, gone: Future[None]
+) -> Candidates:
     limits.check_candidates(len(passages))
     if not passages:
         raise Refusal("There are no passages. Paste some, with an empty line between them.")
     scores = FirstStage(passages).scores(question, range(len(passages)))
-    hits = [Hit(f"Passage {at + 1}", text, scores[at]) for at, text in enumerate(passages)]
-    return Candidates(sorted(hits, key=lambda hit: -hit.score), [])
+    hits = in_solrs_order(
+        [Candidate(f"Passage {at + 1}", text, scores[at]) for at, text in enumerate(passages)]
+    )
+    analysed = partial(scorer.thickets, until=until, gone=gone)
+    return Candidates(
+        hits, reorder(scorer, Window("", hits), question, default_options(settings), until, analysed), []
+    )
 
 
 class Collections:
@@ -60,25 +73,27 @@ class Collections:
             return []
         return sorted(filter(self._is_served, names))
 
-    def window(self, question: str, collection: str, headers: Headers) -> Candidates:
-        settings = self._settings
-        search = Search(*self._target(collection), [], headers)
-        search, dropped = self._proxy.rewriter.with_question(search, question, settings.fields)
+    def window(
+        self, question: str, collection: str, headers: Headers, until: float, gone: Future[None]
+    ) -> Candidates:
+        search, options = Search(*self._target(collection), [], headers), default_options(self._settings)
+        search, words = self._proxy.rewriter.with_question(search, question, options.fields)
         notices = []
-        if dropped:
+        if words and words.dropped:
             notices.append(
-                f"Solr limits the size of a query, so its search left out the {dropped:,} shortest words. "
-                "The re-ranker read the whole question."
+                f"Solr limits the size of a query, so its search left out the {words.dropped:,} shortest "
+                "words. The re-ranker read the whole question."
             )
         try:
-            return Candidates(self._proxy.windows.top(search, settings.fields, settings.depth).hits, notices)
+            ranking = self._proxy.ranker.rank(search, Asked(question, options, words), until, gone)
         except SolrError as error:
             maybe_partial = isinstance(error, PartialResults) or error.status in _SHARD_FAULTS
             if not maybe_partial or (hits := self._partial_hits(search)) is None:
                 raise
-        return Candidates(hits, [_PARTIAL, *notices], served=False)
+            return Candidates(hits, [], [_PARTIAL, *notices])
+        return Candidates(ranking.window.hits, ranking.places, notices)
 
-    def _partial_hits(self, search: Search) -> list[Hit] | None:
+    def _partial_hits(self, search: Search) -> list[Candidate] | None:
         """None if Solr does not call its reply partial."""
         key, fields = self._facts.unique_key(search), self._settings.fields
         own = [("fl", ",".join([key, "score", *fields])), ("rows", str(self._settings.depth))]
@@ -86,9 +101,8 @@ class Collections:
         reply = self._solr.read(self._solr.post(search.path, parameters, search.headers, search.wait))
         if not reply["responseHeader"].get("partialResults"):
             return None
-        return [
-            Hit(str(each[key]), passage(each, fields), each["score"]) for each in reply["response"]["docs"]
-        ]
+        documents = reply["response"]["docs"]
+        return [Candidate(str(each[key]), passage(each, fields), each["score"]) for each in documents]
 
     def _target(self, collection: str) -> tuple[str, str]:
         return search_target(f"/solr/{collection}/{self._settings.handlers[0]}", self._settings)

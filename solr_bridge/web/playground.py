@@ -14,7 +14,9 @@ from thicket.explain.render import explanation_html
 from thicket.integrations.notes import Notes
 
 from ..errors import Refusal, SolrError
+from ..proxy.orders import Place, passing, shown
 from ..scoring import Scorer
+from ..settings import Settings
 from .admission import client_gone
 from .candidates import Candidates, Collections, pasted
 from .pages import page
@@ -39,32 +41,25 @@ class Choice(BaseModel):
     position: int
 
 
-def playground_routes(scorer: Scorer, collections: Collections | None, patience: float) -> APIRouter:
-    router, reranker = APIRouter(include_in_schema=False), scorer.reranker
+def playground_routes(scorer: Scorer, collections: Collections | None, settings: Settings) -> APIRouter:
+    router, reranker, patience = APIRouter(include_in_schema=False), scorer.reranker, settings.patience
 
-    def found(asked: Comparison, request: Request) -> Candidates:
+    def found(asked: Comparison, request: Request, until: float) -> Candidates:
+        gone = client_gone(request)
         if asked.collection is None:
-            return pasted(asked.question, asked.passages)
+            return pasted(scorer, settings, asked.question, asked.passages, until, gone)
         if collections is None:
             raise Refusal("This server has no Solr. Start it with --solr and --field, or paste passages.")
-        return collections.window(asked.question, asked.collection, forwarded_headers(request))
+        return collections.window(asked.question, asked.collection, forwarded_headers(request), until, gone)
 
-    def reordered(question: str, rows: list[Row], request: Request) -> list[Row]:
-        """As in a search, a passage past the limit keeps its rank."""
-        until = time.monotonic() + patience
-        read = [row for row in rows if not row["oversized"]]
-        texts, scores = [row["text"] for row in read], [row["first_score"] for row in read]
-        thickets = scorer.thickets(texts, until, gone=client_gone(request))
-        results = scorer.run(
-            lambda: reranker.rerank(question, thickets, first_stage=scores), until, sum(map(len, texts))
-        )
-        for result in results:
-            if len(result.text) > _SHORT_CHARACTERS:
-                read[result.index] |= scorer.run(
-                    partial(Notes(span=True).of, result), until, len(result.text)
-                )
-        best = (read[result.index] | {"score": result.score} for result in results)
-        return [row if row["oversized"] else next(best) for row in rows]
+    def row(place: Place, was: int, until: float) -> Row:
+        hit, result, most = place.hit, place.result, limits.PASSAGE_CHARACTERS
+        told = {"id": hit.id, "text": hit.text[:most], "oversized": len(hit.text) > most, "was": was}
+        if result:
+            told |= {"score": result.score, "position": result.index}
+            if len(hit.text) > _SHORT_CHARACTERS:
+                told |= scorer.run(partial(Notes(span=True).of, result), until, len(hit.text))
+        return told
 
     @router.get("/")
     def playground() -> Response:
@@ -77,8 +72,9 @@ def playground_routes(scorer: Scorer, collections: Collections | None, patience:
     @router.post("/playground/compare")
     def compare(asked: Comparison, request: Request) -> Response:
         limits.check_question(asked.question)
+        until = time.monotonic() + patience
         try:
-            hits, notices, served = found(asked, request)
+            hits, places, notices = found(asked, request, until)
         except SolrError as error:
             if error.status != 401:
                 raise
@@ -86,15 +82,21 @@ def playground_routes(scorer: Scorer, collections: Collections | None, patience:
             reply.headers["WWW-Authenticate"] = 'Basic realm="solr"'  # The browser then asks for them.
             return reply
         most = limits.PASSAGE_CHARACTERS
-        rows = [
-            {"id": id_, "text": text[:most], "oversized": len(text) > most, "was": rank, "first_score": score}
-            for rank, (id_, text, score) in enumerate(hits, 1)
-        ]
         if oversized := sum(len(hit.text) > most for hit in hits):
             notices.append(f"Not read, and left in place: {oversized:,} of over {most:,} characters.")
-        if served:
-            rows = reordered(asked.question, rows, request)
-        return json_reply({"rows": rows, "notices": notices, "blend": reranker.blend})
+        listed = shown(places) or list(map(Place, hits))
+        if below := len(listed) - len(passing(listed, settings.min_score)) if places else 0:
+            notices.append(f"A search would leave out the {below:,} that score below {settings.min_score}.")
+        ranks = {place: rank for rank, place in enumerate(dict.fromkeys(hit.place for hit in hits), 1)}
+        by_position = {place.result.index: place.first_stage for place in places if place.result}
+        return json_reply(
+            {
+                "rows": [row(place, ranks[place.hit.place], until) for place in listed],
+                "first_stage": [by_position[position] for position in sorted(by_position)],
+                "notices": notices,
+                "blend": reranker.blend,
+            }
+        )
 
     @router.post("/playground/explain")
     def explain(chosen: Choice, request: Request) -> Response:

@@ -31,7 +31,7 @@ def check_input(question: str, texts: list[str]) -> None:
         limits.check_passage(text, f"Passage {index}")
 
 
-def rerank_routes(scorer: Scorer, patience: float) -> APIRouter:
+def rerank_routes(scorer: Scorer, patience: float, min_score: float | None) -> APIRouter:
     router = APIRouter()
 
     def ranked(asked: Asking, texts: list[str], request: Request, key: str = "relevance_score") -> Records:
@@ -40,7 +40,10 @@ def rerank_routes(scorer: Scorer, patience: float) -> APIRouter:
         trace.question, trace.facts["passages"] = asked.query, len(texts)
         check_input(asked.query, texts)
         notes = Notes(asked.span, asked.explain)
-        best = scorer.ranking(asked.query, texts, asked.top_n or None, notes, until, client_gone(request))
+        least = min_score if asked.min_score is None else asked.min_score
+        best = scorer.ranking(
+            asked.query, texts, asked.top_n or None, least, notes, until, client_gone(request)
+        )
         return [
             {"index": position, key: _log_odds(score) if asked.raw_scores else score} | added
             for position, score, added in best

@@ -17,6 +17,9 @@ Documents = list[str | dict[str, Any]]
 class Asking(BaseModel):
     query: str = Field(description="The question, read whole.", examples=["Why does my lamp flicker?"])
     top_n: int | None = Field(None, ge=0, description="How many results to return. 0, the default, is all.")
+    min_score: float | None = Field(
+        None, ge=0, le=1, description="Leave out the results that score below this, from 0 to 1."
+    )
     span: bool = Field(False, description="Add a `span` to each result.")
     explain: bool = Field(False, description="Add an `explanation` to each result.")
     raw_scores: bool | None = Field(False, description="Give each score's log-odds in its place.")

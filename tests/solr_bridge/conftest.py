@@ -42,6 +42,12 @@ HANDLERS = {
     "usually_rent": {"defaults": {"fq": "topic_s:rent"}},
     "only_rent": {"invariants": {"fq": "topic_s:rent"}},
     "templated": {"defaults": {"topic": "rent", "fq": "topic_s:${topic}"}},
+    "tuned": {"defaults": {"defType": "edismax", "qf": "title text", "boost": "if(eq(n_i,7),1000,1)"}},
+    "by_topic": {"appends": {"fq": "{!collapse field=topic_s}"}},
+    "locked": {
+        "appends": {"fq": "{!collapse field=topic_s}"},
+        "invariants": {"bq": "topic_s:none", "q.alt": "*:*"},
+    },
     **{parser: {"invariants": {"defType": parser}} for parser in ("edismax", "dismax")},
 }
 
@@ -195,6 +201,18 @@ def companion(solr):
     """It holds the FAQ, and whatever the tests index beside it."""
     index(solr, solr.faq, "--companion", name := new_name())
     return name
+
+
+@pytest.fixture(scope="package")
+def whole_groups(solr):
+    """A filter under which no topic of the FAQ spans two shards, as Solr's collapse requires."""
+    found = solr.ask(f"{solr.faq}/select", q="topic_s:*", fl="id,topic_s,[shard]", rows=100)["response"][
+        "docs"
+    ]
+    homes = {each["topic_s"]: each["[shard]"] for each in found}
+    return "*:*" + "".join(
+        f" -id:{each['id']}" for each in found if each["[shard]"] != homes[each["topic_s"]]
+    )
 
 
 @pytest.fixture

@@ -161,7 +161,9 @@ def served(*arguments, env=None):
     """`thicket-solr serve` as an operator runs it. Yields the process and its address once it is ready."""
     command = [*COMMAND, "serve", "--port", "0", "--encoder", "none", *arguments]
     environment = {**os.environ, **(env or {})}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment, cwd=ROOT) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=environment, cwd=ROOT
+    ) as process:
         try:
             process.greeting = process.stderr.readline()
             address = re.search(r"Serving at (http://[\d.:]+)", process.greeting)[1]

@@ -5,6 +5,8 @@ import pytest
 from solr_bridge.cli import configured
 from thicket import InputError
 
+from .servers import ROOT
+
 FILE = """
 # Caf\u00e9 help centre
 solr = "http://127.0.0.1:8983/solr"
@@ -12,6 +14,7 @@ field = ["title", "text"]
 collection = "faq"
 store = "analyses"
 depth = 30
+follow = true
 
 [serve]
 depth = 40
@@ -33,6 +36,10 @@ def test_a_commands_table_adds_to_the_shared_settings(tmp_path, encoding, newlin
     assert (settings.depth, settings.deadline, settings.solr_timeout) == (40, 1, 30)
     assert settings.raw_q and not settings.playground
     assert str(settings.model["store"]) == str(tmp_path / "analyses")
+
+
+def test_the_shipped_file_is_read():
+    assert configured(ROOT / "deploy/thicket-solr.toml").fields == ("title", "text")
 
 
 def test_the_environment_beats_the_file(tmp_path, monkeypatch):

@@ -130,7 +130,7 @@ def test_ready_fails_while_the_worker_holds_all_the_requests_that_it_may(reranke
     with sidecar(reranker) as address, ThreadPoolExecutor() as client:
         wait_until(lambda: requests.get(f"{address}/ready").ok)
         monkeypatch.setattr(admission, "REQUESTS", 1)
-        monkeypatch.setattr(reranker, "score", lambda *_: [entered.set() or float(release.wait(120))])
+        monkeypatch.setattr(reranker, "rerank", lambda *_, **__: entered.set() or (release.wait(120) and []))
         first = client.submit(small, address)
         assert entered.wait(120)
         statuses = small(address).status_code, requests.get(f"{address}/ready").status_code

@@ -267,7 +267,7 @@ def test_all_passes_share_one_timeout_and_the_504_gives_the_true_time(upstream, 
     with sidecar(reranker, **settings) as address:
         response = requests.get(f"{address}/solr/faq/select", {"q": f"a question answered {manner}"})
     assert (response.status_code, response.headers["X-Thicket"]) == (504, "failed")
-    assert len(seen) == 2, "Our own pass leaves time for the client's request."
+    assert len(searches(seen)) == 2, "Our own pass leaves time for the client's request."
     assert (
         1 <= float(re.search(r"in ([\d.]+) s", response.text)[1]) <= response.elapsed.total_seconds() + 0.05
     )

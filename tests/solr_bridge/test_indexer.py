@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 import requests
 
-from solr_bridge.companion import HANDLER
-from solr_bridge.indexing import indexer
+from solr_bridge.client import Solr
+from solr_bridge.companion import HANDLER, Companion
+from solr_bridge.indexing import destinations, indexer
 from thicket import InputError, Reranker
 from thicket.limits import PASSAGE_CHARACTERS
-from thicket.settings import DEFAULT_ENCODER
 
 from .conftest import DEPTH, DOCUMENTS, analyses, ids, index
 from .servers import SolrServer, new_name, wait_until
@@ -161,7 +161,7 @@ def test_a_stale_or_damaged_analysis_is_recomputed(solr, collection, companion, 
 
 def test_an_interrupted_run_resumes(solr, collection, companion, monkeypatch):
     solr.add(collection, [{"id": each["id"], "text": f"Flat {n} is cold."} for n, each in enumerate(FEW)])
-    written, part_values = count(), indexer.part_values
+    written, part_values = count(), destinations.part_values
 
     def interrupting(thicket):
         if next(written) == 6:
@@ -169,17 +169,22 @@ def test_an_interrupted_run_resumes(solr, collection, companion, monkeypatch):
         return part_values(thicket)
 
     monkeypatch.setattr(indexer, "_ENTRIES_AT_ONCE", 4)
-    monkeypatch.setattr(indexer, "part_values", interrupting)
+    monkeypatch.setattr(destinations, "part_values", interrupting)
     assert "Indexed" not in index(solr, collection, "--companion", companion)
     assert f"({len(FEW) - 4} newly analysed" in index(solr, collection, "--companion", companion)
 
 
-def test_a_passage_is_found_by_its_vector(solr, collection, companion):
-    index(solr, collection, "--companion", companion, "--encoder", DEFAULT_ENCODER)
-    vector = indexer.whole_text_vector(Reranker().analyse(f"{FEW[0]['title']}\n\n{FEW[0]['text']}"))
-    query = {"query": f"{{!knn f=vector_{len(vector)} topK=1}}{vector}", "limit": 1}
-    (nearest,) = solr.ask(f"{companion}/{HANDLER}", query)["response"]["docs"]
-    assert nearest["key"] == FEW[0]["id"]
+def test_a_long_page_is_found_by_its_last_part_until_it_loses_it(solr, collection, companion, reranker):
+    ending = "Astronomers photograph distant galaxies and comets through telescopes. " * 25
+    vector = reranker.analyse("Which telescope shows a comet?").tables.vector.tolist()
+    near = "The telescope lens in the loft is dusty, so the landlord sends a cleaner."
+    for text, nearest in [
+        ("Tulips bloom beside quiet ponds in spring. " * 40 + ending, "page"),
+        ("Tulips.", "near"),
+    ]:
+        solr.add(collection, [{"id": "page", "text": text}, {"id": "near", "text": near}])
+        index(solr, collection, "--companion", companion)
+        assert Companion(Solr(solr.url), companion).nearest([collection], vector, 1) == [nearest]
 
 
 def test_an_alias_over_two_collections_one_with_a_router_field(cloud, new_site):

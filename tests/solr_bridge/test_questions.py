@@ -46,7 +46,7 @@ def test_a_question_past_solrs_clause_limit_still_finds_and_says_so(site, filler
     question = " ".join(map(filler.format, range(1500))) + " Is my neighbourhood contractor late?"
     response = requests.get(site.url(), {"thicket.q": question, "pf2": "text", "pf3": "text"})
     assert ids(response)
-    assert re.fullmatch(r"reranked; dropped-words=\d+; window=\d+", response.headers["X-Thicket"])
+    assert re.fullmatch(r"reranked; dropped-words=\d+; window=\d+.*", response.headers["X-Thicket"])
 
 
 def test_a_question_too_long_to_analyse_gets_solrs_order(site):
@@ -140,6 +140,8 @@ def test_a_field_that_holds_no_text_is_reported(site):
         "depth=x",
         "blend=2",
         "blend=nan",
+        "min-score=1.5",
+        "boosts=some",
         "order=best",
         "fields=a:b",
         "dept=5",
@@ -164,7 +166,8 @@ def test_explanations_are_one_more_key_of_a_json_reply(site):
     for document in reply["response"]["docs"]:
         told = reply["thicket"]["results"][document["id"]]
         text = "\n\n".join(document[field] for field in FIELDS if field in document)
-        assert told["explanation"]["score"] == pytest.approx(site.reranker.score(QUESTION, [text])[0])
+        assert told["explanation"]["score"] == pytest.approx(told["score"])
+        assert 0 < told["score"] <= site.reranker.score(QUESTION, [text])[0] + 1e-9
         assert ids(site.direct(rows=DEPTH))[told["solr_rank"] - 1] == document["id"]
     assert b"solr_rank" not in site.search(thicket_explain="true", wt="xml").content
     assert site.search(thicket_explain="true", sort="id asc").json()["thicket"]["reason"] == "sort"

@@ -119,6 +119,32 @@ def test_top_n_of_zero_is_all_and_raw_scores_are_log_odds(address, expected, pat
     assert scores == pytest.approx([score for _, score in expected], abs=1e-9)
 
 
+@pytest.mark.parametrize("path", ["/v2/rerank", "/v1/rerank", "/rerank"])
+def test_min_score_leaves_out_the_rest(address, expected, path):
+    def found(**more):
+        return requests.post(address + path, json={"query": QUESTION, "documents": TEXTS, **more})
+
+    reply = found(min_score=expected[1][1], raw_scores=True).json()
+    assert [result["index"] for result in reply["results"]] == [index for index, _ in expected[:2]]
+    assert (found(min_score=1).json()["results"], found(min_score=2).status_code) == ([], 422)
+
+
+def test_a_servers_min_score_is_a_default(reranker):
+    with sidecar(reranker, min_score=1) as address:
+        for more, count in (({}, 0), ({"min_score": 0}, len(TEXTS))):
+            reply = requests.post(f"{address}/rerank", json={"query": QUESTION, "texts": TEXTS, **more})
+            assert len(reply.json()) == count
+
+
+def test_notes_do_not_score_a_passage_again(address, reranker, monkeypatch):
+    scored, rerank = [], reranker.rerank
+    monkeypatch.setattr(
+        reranker, "rerank", lambda asked, texts, **more: scored.extend(texts) or rerank(asked, texts, **more)
+    )
+    reply = requests.post(f"{address}/rerank", json={"query": QUESTION, "texts": TEXTS, "span": True}).json()
+    assert scored == TEXTS and all("span" in result for result in reply)
+
+
 def test_the_model_is_described_as_tei_and_vllm_describe_theirs(address):
     info, models = (requests.get(address + path).json() for path in ("/info", "/v1/models"))
     assert list(info["model_type"]) == ["reranker"] and info["max_client_batch_size"] == limits.CANDIDATES

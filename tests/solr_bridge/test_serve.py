@@ -1,5 +1,6 @@
 """`thicket-solr serve` as a process."""
 
+import json
 import os
 import signal
 import socket
@@ -22,10 +23,11 @@ def workers_of(process):
     return {int(pid) for pid in children if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()}
 
 
-def test_settings_come_from_the_environment_and_sigterm_drains(standalone, reranker):
+def test_settings_come_from_a_file_and_the_environment_and_sigterm_drains(standalone, reranker, tmp_path):
+    (config := tmp_path / "thicket.toml").write_text('field = ["title", "text"]\ndepth = 3\ndeadline = 0')
     env = {
         "THICKET_SOLR_URL": standalone.url.replace("//", "//operator:hunter2@"),
-        "THICKET_SOLR_FIELD": "title,text",
+        "THICKET_SOLR_CONFIG": str(config),
         "THICKET_SOLR_DEPTH": "7",
     }
     with served("--deadline", "100", env=env) as (process, address), ThreadPoolExecutor() as client:
@@ -40,6 +42,7 @@ def test_settings_come_from_the_environment_and_sigterm_drains(standalone, reran
         assert process.wait(60) == 0
         assert "hunter2" not in process.greeting
         assert process.stderr.read() == ""
+        assert [json.loads(line)["outcome"] for line in process.stdout] == ["reranked", "answered"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It finds the workers through /proc.")

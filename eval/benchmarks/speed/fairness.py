@@ -28,7 +28,7 @@ from thicket.cli.console import new_app, run, tell
 from thicket.readers import read_corpus, read_queries
 
 from ...markdown import print_table
-from .solr import Site, _collection, _index, _milliseconds, _sidecar, _through
+from .sites import Site, milliseconds, new_collection, sidecar
 
 _CLIENTS, _WARM_UPS = 2, 10
 _PATIENCE = "3600"  # So that only its client's leaving ends a large request.
@@ -74,7 +74,7 @@ def _times(
     front = Solr(f"{address}/solr", timeout=300)
 
     def search() -> None:
-        outcome = _through(front, site, next(questions)).headers["X-Thicket"]
+        outcome = site.through(front, next(questions)).headers["X-Thicket"]
         if outcome.startswith("fallback"):
             raise ThicketError(f"A search got '{outcome}', so the times do not count.")
 
@@ -86,7 +86,7 @@ def _times(
 
     def measure(rounds: int) -> list[tuple[float, ...]]:
         return list(
-            zip(*([_milliseconds(probe) for probe in probes.values()] for _ in range(rounds)), strict=True)
+            zip(*([milliseconds(probe) for probe in probes.values()] for _ in range(rounds)), strict=True)
         )
 
     measure(_WARM_UPS)
@@ -126,7 +126,7 @@ def _memory(site: Site, store: Path) -> list[list[str]]:
     for script, parts in _SCRIPTS.items():
         tell(f"Measuring a passage of {script}.")
         passage = "".join(random.Random(0).choices(parts, k=most))[:most]
-        with _sidecar(site, store, "--patience", _PATIENCE) as (address, worker):
+        with sidecar(site, store, "--patience", _PATIENCE) as (address, worker):
             started = time.perf_counter()
             _rerank(address, "Why did he see a dog?", passage)
             peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{worker.pid}/status").read_text())[0]
@@ -152,10 +152,10 @@ def fairness(
     questions = (f"{text} {number}" for number, text in enumerate(cycle(asked[:rounds])))
     texts = (f"{number} {document.text}" for number, document in enumerate(cycle(corpus)))
     solr = Solr(standalone, timeout=300)
-    with tempfile.TemporaryDirectory() as scratch, _collection(solr, corpus, cloud=False) as collection:
+    with tempfile.TemporaryDirectory() as scratch, new_collection(solr, corpus, cloud=False) as collection:
         site, store = Site(solr, collection, ["--encoder", encoder]), Path(scratch)
-        _index(site, store)
-        with _sidecar(site, store, "--patience", _PATIENCE) as (address, _):
+        site.index(store)
+        with sidecar(site, store, "--patience", _PATIENCE) as (address, _):
             print_table(_times(site, address, questions, texts, rounds))
         if memory:
             print_table(_memory(site, store))

@@ -4,21 +4,16 @@ Run: python -m thicket_eval.benchmarks.speed.solr DATASET --help"""
 
 import random
 import re
-import shutil
-import subprocess
-import sys
 import tempfile
-import threading
 import time
-import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 import psutil
@@ -27,105 +22,38 @@ import typer
 
 from solr_bridge import SolrRetriever
 from solr_bridge.client import Solr
-from solr_bridge.indexing.creation import exists
-from solr_bridge.queries import plain_words
 from thicket import InputError, Reranker, ThicketError, settings
 from thicket.cli import options
 from thicket.cli.console import new_app, run, tell
-from thicket.readers import Document, read_corpus, read_queries
+from thicket.readers import read_corpus, read_queries
 
 from ...markdown import print_table
+from .sites import TEXT, Site, milliseconds, new_collection, sidecar
 
-_COMMAND = [sys.executable, "-m", "solr_bridge.cli"]
-_DEPTH, _WARM_UPS, _SOLR_WARM_UPS = 100, 10, 300
-_TEXT = "body_txt_en"  # In Solr's default schema, a stored English field.
-_PAGE = [("fl", f"id,{_TEXT},score"), ("rows", "10")]
+DEPTH, _WARM_UPS, _SOLR_WARM_UPS = 100, 10, 300
 
 Row = dict[str, str]
 
 
-class Site(NamedTuple):
-    solr: Solr
-    collection: str
-    model: list[str]
-
-    def command(self, name: str, store: Path, *more: str) -> list[str]:
-        source = ["--solr", self.solr.url, "--collection", self.collection, "--field", _TEXT]
-        return [*_COMMAND, name, *source, *self.model, "--store", str(store), *more]
-
-
-@contextmanager
-def _collection(solr: Solr, documents: list[Document], *, cloud: bool) -> Iterator[str]:
-    """A collection of its own, deleted afterwards with its companion. A core needs Solr on this machine."""
-    name, admin = f"thicket_bench_{uuid.uuid4().hex[:8]}", "admin/collections" if cloud else "admin/cores"
-    if not cloud:
-        home = Path(solr.get("admin/info/system")["solr_home"])
-        shutil.copytree(home / "configsets/_default", home / name)
-    solr.get(admin, {"action": "CREATE", "name": name} | ({"numShards": "2"} if cloud else {}))
-    try:
-        solr.write(
-            f"{name}/update", [{"id": each.id, _TEXT: each.text} for each in documents], {"commit": "true"}
-        )
-        yield name
-    finally:
-        for each in (name, f"{name}_companion") if exists(solr, f"{name}_companion") else (name,):
-            unload = {"action": "UNLOAD", "core": each, "deleteInstanceDir": "true"}
-            solr.get(admin, {"action": "DELETE", "name": each} if cloud else unload)
-
-
-@contextmanager
-def _sidecar(site: Site, store: Path, *more: str) -> Iterator[tuple[str, psutil.Process]]:
-    command = site.command("serve", store, "--port", "0", *more)
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        assert process.stderr
-        try:
-            if not (
-                found := re.search(r"Serving at (http://[\d.:]+)", greeting := process.stderr.readline())
-            ):
-                raise ThicketError(f"The sidecar did not start. {greeting}")
-            threading.Thread(
-                target=shutil.copyfileobj, args=(process.stderr, sys.stderr), daemon=True
-            ).start()
-            while "loading" in requests.get(f"{found[1]}/ready", timeout=300).text:
-                time.sleep(0.2)
-            yield found[1], psutil.Process(process.pid)
-        finally:
-            process.terminate()
-
-
-def _milliseconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - started)
-
-
-def _plain(site: Site, question: str) -> None:
-    site.solr.search(f"{site.collection}/select", [*plain_words(question, _TEXT).parameters, *_PAGE])
-
-
-def _through(front: Solr, site: Site, question: str, *more: tuple[str, str]) -> requests.Response:
-    return front.post(f"{site.collection}/select", [("thicket.q", question), *_PAGE, *more])
-
-
-def _overhead(site: Site, address: str, reranker: Reranker, questions: list[str]) -> Row:
+def overhead(site: Site, address: str, reranker: Reranker, questions: list[str]) -> Row:
     """Each question is new to the sidecar and to `reranker`. Solr and the sidecar take turns to go first."""
     front, retriever = (
         Solr(f"{address}/solr", timeout=300),
-        SolrRetriever(site.solr.url, site.collection, _TEXT),
+        SolrRetriever(site.solr.url, site.collection, TEXT),
     )
 
     def proxied(question: str) -> None:
-        response = _through(front, site, question, ("thicket.order", "thicket"))
-        if response.json().get("response") is None:
-            raise ThicketError(f"The sidecar answered {response.status_code}: {response.text[:200]}")
+        response = site.through(front, question, ("thicket.order", "thicket"))
+        if response.json().get("response") is None or "no-vectors" in response.headers["X-Thicket"]:
+            raise ThicketError(f"The sidecar answered {response.headers['X-Thicket']}: {response.text[:200]}")
 
     times = []
     for number, question in enumerate(questions):
-        pair = [partial(_plain, site, question), partial(proxied, question)]
+        pair: list[Callable[[], object]] = [partial(site.plain, question), partial(proxied, question)]
         turn = 1 if number % 2 else -1
-        plain, through = [_milliseconds(work) for work in pair[::turn]][::turn]
-        texts = [hit.text for hit in retriever.search(question, _DEPTH)]
-        alone = _milliseconds(partial(reranker.rerank, question, texts))
+        plain, through = [milliseconds(work) for work in pair[::turn]][::turn]
+        texts = [hit.text for hit in retriever.search(question, DEPTH)]
+        alone = milliseconds(partial(reranker.rerank, question, texts))
         times.append((plain, alone, through, through - plain - alone))
     names = ("plain Solr", "in-process re-rank", "through the sidecar", "added")
     columns = list(zip(*times[_WARM_UPS:], strict=True))
@@ -151,7 +79,7 @@ def _load(
         while (started := time.monotonic()) < end:
             status, outcome = 599, "no answer"
             with suppress(ThicketError):
-                response = _through(front, site, chance.choice(questions))
+                response = site.through(front, chance.choice(questions))
                 status, outcome = response.status_code, response.headers.get("X-Thicket", "")
             replies.append((1000 * (time.monotonic() - started), status, outcome))
         return replies
@@ -172,11 +100,6 @@ def _load(
         "fell back": f"{sum(outcome.startswith('fallback') for outcome in outcomes) / len(times):.1%}",
         "worker after each quarter, MB": ", ".join(f"{size:.0f}" for size in megabytes),
     }
-
-
-def _index(site: Site, store: Path, *more: str) -> None:
-    if subprocess.run(site.command("index", store, *more)).returncode:
-        raise ThicketError("Indexing failed. Its error is above.")
 
 
 def solr(
@@ -205,18 +128,18 @@ def solr(
         store = store or Path(scratch, "store")
         for name, url in servers.items():
             client = Solr(url, timeout=300)
-            with _collection(client, corpus, cloud=name == "SolrCloud") as collection:
+            with new_collection(client, corpus, cloud=name == "SolrCloud") as collection:
                 site = Site(client, collection, ["--encoder", encoder])
                 for question in asked[len(timed) :][: min(_SOLR_WARM_UPS, 3 * questions)]:
-                    _plain(site, question)
+                    site.plain(question)
                 companion = ("--companion", f"{collection}_companion")
                 for where, more in (("local store", ()), ("companion", companion)):
                     tell(f"Measuring {name} with the {where}.")
-                    _index(site, store, *more)
+                    site.index(store, *more)
                     reranker = Reranker(store=store, encoder=encoder)
-                    with _sidecar(site, Path(scratch, name) if more else store, *more) as (address, worker):
+                    with sidecar(site, Path(scratch, name) if more else store, *more) as (address, worker):
                         overheads.append(
-                            {"set-up": f"{name}, {where}", **_overhead(site, address, reranker, timed)}
+                            {"set-up": f"{name}, {where}", **overhead(site, address, reranker, timed)}
                         )
                         loads = loads or [_load(site, address, worker, asked, clients, seconds)]
     for rows in (overheads, loads):

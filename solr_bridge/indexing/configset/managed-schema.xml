@@ -14,6 +14,8 @@
   <field name="connected" type="parts"/>
   <!-- One more document for each collection names it here, once a run has gone through all of it. -->
   <field name="complete" type="string"/>
+  <!-- When that run began, in milliseconds since 1970. -->
+  <field name="as_of" type="long"/>
 
   <fieldType name="string" class="solr.StrField" indexed="true" stored="false" docValues="true"/>
   <fieldType name="long" class="solr.LongPointField" indexed="false" stored="false" docValues="true"/>

@@ -74,14 +74,8 @@ function showMore() {
 }
 
 function explain(row, button) {
-  const { question, stage, rows } = shown;
-  const scored = rows.filter((each) => "score" in each);
-  const chosen = {
-    question,
-    passage: row.text,
-    first_stage: scored.map((each) => each.first_score),
-    position: scored.indexOf(row),
-  };
+  const { question, stage, rows, first_stage } = shown;
+  const chosen = { question, passage: row.text, first_stage, position: row.position };
   const open = (reply) => {
     closeExplanation();
     opener = button;
@@ -100,8 +94,8 @@ function explain(row, button) {
   });
 }
 
-function showResults(question, stage, { rows, notices, blend }) {
-  shown = { question, stage, rows, count: 0 };
+function showResults(question, stage, { rows, first_stage, notices, blend }) {
+  shown = { question, stage, rows, first_stage, count: 0 };
   pending.explain?.abort();
   closeExplanation();
   const blended = blend ? `, with ${Math.round(100 * blend)}% of ${stage}'s score` : "";
