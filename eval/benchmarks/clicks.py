@@ -20,8 +20,10 @@ from thicket.scoring.features import FEATURES
 
 from ..bootstrap import paired_bootstrap
 from ..markdown import print_table
-from ..relevance.clicks import LOOKS, PositionBias, click_grades, position_bias
+from ..relevance.clicks import LOOKS, PositionBias, click_grades, position_bias, possible_grades
 from ..relevance.commands.train import DEFAULT_STRENGTH
+from ..relevance.comparison import ALPHA
+from ..relevance.doubts import doubts
 from ..relevance.inputs import Inputs
 from ..relevance.measures import measured, ranked
 from ..relevance.task import Task
@@ -80,7 +82,9 @@ def _estimates(task: Task, shown: Run, after: Run, repeats: int) -> Iterator[lis
             used.append(position_bias(log))
             for row, bias in enumerate((PositionBias(0), used[-1])):
                 test = paired_bootstrap(gains(click_grades(log, bias), before, after), resamples=1000)
-                means[row, n], verdicts[row, n] = test.mean, np.sign(test.mean) * (test.p < 0.05)
+                means[row, n], verdicts[row, n] = test.mean, np.sign(test.mean) * (test.p < ALPHA)
+            if doubts(possible_grades(log, used[-1]), {"bm25": before, "ours": after}, _MEASURE, 0).flaws:
+                verdicts[1, n] = 0
         yield [
             *(str(searches), str(exponent), "yes" if churn else "no"),
             f"{np.mean([bias.exponent for bias in used]):.2f}",

@@ -17,6 +17,7 @@ from thicket.readers.clicks import Clicks
 
 LOOKS = 100  # A grade is the clicks in so many looks.
 USUAL_EXPONENT = 1.0  # Position k is looked at once in k times.
+OTHER_EXPONENTS = (0.5, 2.0)  # Tried too, where the log cannot tell.
 _USUAL_SPREAD = 0.5  # Our own choice of how far a site's exponent may be from that.
 _MEASURED_WITHIN = 0.2  # A standard error below which the log, and not the usual value, has set the exponent.
 _LEAST_PROPENSITY = 0.02  # Or one stray click far down would outweigh all the others.
@@ -28,6 +29,10 @@ class PositionBias(NamedTuple):
     exponent: float
     error: float | None = None  # Its standard error. None if the user gave it.
 
+    @property
+    def assumed(self) -> bool:
+        return self.error is not None and self.error >= _MEASURED_WITHIN
+
     def propensity(self, position: int) -> float:
         return max(position**-self.exponent, _LEAST_PROPENSITY)
 
@@ -35,11 +40,11 @@ class PositionBias(NamedTuple):
         lead = f"Clicks are corrected for position: rank k is seen with the chance 1/k^{self.exponent:.2f}"
         if self.error is None:
             return f"{lead}, as --position-bias says."
-        if self.error < _MEASURED_WITHIN:
+        if not self.assumed:
             return f"{lead}, measured to ±{1.96 * self.error:.2f} on passages shown at several ranks."
         return (
             f"{lead}. That is mostly assumed, since few passages were shown at several ranks for one "
-            "question. See whether the verdict holds with --position-bias 0.5 and with --position-bias 2."
+            "question."
         )
 
 
@@ -89,3 +94,9 @@ def click_grades(log: Mapping[str, Clicks], bias: PositionBias) -> Qrels:
             clicked[passage] += clicks.clicked[passage, position]
         qrels[question] = {passage: round(LOOKS * clicked[passage] / looks[passage]) for passage in looks}
     return qrels
+
+
+def possible_grades(log: Mapping[str, Clicks], bias: PositionBias) -> dict[float, Qrels]:
+    """By exponent, if the `bias` is only assumed."""
+    exponents = (bias.exponent, *OTHER_EXPONENTS) if bias.assumed else ()
+    return {exponent: click_grades(log, PositionBias(exponent)) for exponent in exponents}

@@ -1,6 +1,7 @@
 """From the files and the first stage that a user names to a task."""
 
 import logging
+import os
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -31,7 +32,7 @@ from thicket.retrieval.corpus import Corpus
 from . import task
 from .dataset import Dataset, find_dataset
 from .gaps import gap, reading_gaps, unjoined
-from .logs import Clicked, from_clicks
+from .logs import Judgments, from_clicks
 from .measures import in_trec_order
 from .questions import Questions, by_id, checksum
 from .sheets import unescaped
@@ -97,9 +98,10 @@ class Inputs:
         """Questions whose checksums are in `fitted` are left out, unless no other would remain."""
         if sum(map(bool, (self.given_run, self.bm25, self.stage.site))) > 1:
             raise InputError("There is one first stage. Give only one of --run, --bm25 and --solr.")
-        all_questions, judgments, left_out, remarks = (
-            self._read_clicks(self.clicks) if self.clicks else (*self.read_judgments(), [], [])
+        read = (
+            self._read_clicks(self.clicks) if self.clicks else Judgments(*self.read_judgments(), [], [], {})
         )
+        all_questions, judgments = read.questions, read.qrels
         if not all_questions:
             raise InputError(
                 "The questions are missing: give --queries, or add their texts, "
@@ -111,30 +113,25 @@ class Inputs:
         questions, qrels = unseen, {name: qrels[name] for name in unseen}
         found = self._candidates(questions, all_questions, reranker)
         candidates = task.without_own(found, qrels, questions, beir=self.is_beir)
-        gaps = reading_gaps(self.readings) + left_out + gaps
+        gaps = reading_gaps(self.readings) + read.gaps + gaps
         joined = task.join_candidates(
             self._dataset.name, questions, qrels, candidates, gaps, mixed_only=self.mixed_only
         )
-        return replace(joined, remarks=remarks, beir=self.is_beir)
+        by_exponent = {x: {q: grades[q] for q in joined.qrels} for x, grades in read.by_exponent.items()}
+        return replace(joined, remarks=read.remarks, by_exponent=by_exponent, beir=self.is_beir)
 
     def read_judgments(self, *, texts_needed: bool = True) -> tuple[Questions, Qrels]:
         """With the questions' texts, from their own file or else from the sheet, if it has them."""
         dataset = self._dataset
-        judgments = read_qrels(
-            dataset.qrels,
-            query_column=self.qrels_query_column,
-            id_column=self.qrels_id_column,
-            grade_column=self.grade_column,
-            relevant_from=self.relevant_from,
-            on_read=self.readings.append,
-        )
-        if not self._sheet.convention:  # It may be a sheet that we wrote.
-            judgments = {
-                unescaped(question): {unescaped(passage): grade for passage, grade in grades.items()}
-                for question, grades in judgments.items()
-            }
+        judgments = self._read_qrels()
         if dataset.queries != dataset.qrels or dataset.queries.startswith(IR_DATASETS):
-            questions = self._read_questions(dataset.queries, judgments)
+            try:
+                questions = self._read_questions(dataset.queries, judgments)
+            except InputError as error:  # It may be the raw log that the sheet was made from.
+                if not (os.path.exists(dataset.queries) and any(" " in name for name in judgments)):
+                    raise
+                log.warning("The questions are taken from %s. %s", dataset.qrels, error)
+                questions = self._questions_of_sheet(judgments)
         else:
             try:
                 questions = self._questions_of_sheet(judgments)
@@ -185,7 +182,28 @@ class Inputs:
             qrels=self.clicks or self.qrels,
         )
 
-    def _read_clicks(self, source: str) -> Clicked:
+    def _read_qrels(self) -> Qrels:
+        try:
+            judgments = read_qrels(
+                self._dataset.qrels,
+                query_column=self.qrels_query_column,
+                id_column=self.qrels_id_column,
+                grade_column=self.grade_column,
+                relevant_from=self.relevant_from,
+                on_read=self.readings.append,
+            )
+        except InputError as error:
+            if "'click" in str(error).casefold():  # Among the columns that it lists.
+                raise InputError(f"{error} If this is a click log, give it as --clicks.") from error
+            raise
+        if not self._sheet.convention:  # It may be a sheet that we wrote.
+            judgments = {
+                unescaped(question): {unescaped(passage): grade for passage, grade in grades.items()}
+                for question, grades in judgments.items()
+            }
+        return judgments
+
+    def _read_clicks(self, source: str) -> Judgments:
         clicks = read_clicks(
             source,
             text_columns=self.query_text_columns,

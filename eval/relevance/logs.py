@@ -9,7 +9,7 @@ from thicket.readers import Qrels
 from thicket.readers.cells import cell_id
 from thicket.readers.clicks import Clicks
 
-from .clicks import LOOKS, PositionBias, click_grades, position_bias
+from .clicks import LOOKS, PositionBias, click_grades, position_bias, possible_grades
 from .gaps import Gap, gap
 from .questions import Questions, shuffled
 
@@ -20,11 +20,12 @@ _SHOWN_ONLY = (
 )
 
 
-class Clicked(NamedTuple):
+class Judgments(NamedTuple):
     questions: Questions
     qrels: Qrels
     gaps: list[Gap]
     remarks: list[str]
+    by_exponent: dict[float, Qrels]  # Where the position bias is assumed: with it, and with others.
 
 
 def most_asked(searches: Mapping[str, int], most: int, seed: int) -> tuple[dict[str, int], list[Gap]]:
@@ -38,14 +39,15 @@ def most_asked(searches: Mapping[str, int], most: int, seed: int) -> tuple[dict[
     return {text: searches[text] for text in ordered[:most]}, gaps
 
 
-def from_clicks(log: Mapping[str, Clicks], exponent: float | None, most: int, seed: int) -> Clicked:
+def from_clicks(log: Mapping[str, Clicks], exponent: float | None, most: int, seed: int) -> Judgments:
     bias = position_bias(log) if exponent is None else PositionBias(exponent)
     searches = {text: clicks.searches for text, clicks in log.items() if clicks.clicked.total()}
     chosen, gaps = most_asked(searches, most, seed)
-    grades = click_grades({text: log[text] for text in chosen}, bias)
-    return Clicked(
+    named = {cell_id(text): log[text] for text in chosen}
+    return Judgments(
         {cell_id(text): text for text in chosen},
-        {cell_id(text): grades[text] for text in chosen},
+        click_grades(named, bias),
         gap("no_clicks", (text for text in log if text not in searches)) + gaps,
         [f"{bias} A grade is a passage's clicks in {LOOKS} looks.", _SHOWN_ONLY],
+        possible_grades(named, bias),
     )

@@ -1,5 +1,6 @@
 """The first stages that search: a corpus, or a team's live Solr."""
 
+import logging
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +22,8 @@ from .questions import Questions
 
 if TYPE_CHECKING:
     from .sidecar import Site
+
+log = logging.getLogger(__name__)
 
 DEFAULT_DEPTH = 100
 _ONLY_SOLR = ("collection", "solr_fields", "handler", "solr_parameters", "raw_q", "companion")
@@ -72,6 +75,7 @@ class Stage:
             return bm25
         indexed = _as_indexed(corpus, reranker.analyser.store.path.parent)
         if not indexed and not self.first_stage:
+            log.warning("Only BM25 finds candidates. 'thicket index' or --first-stage hybrid adds vectors.")
             return bm25
         if indexed and as_indexed and indexed.id_column == corpus.id_column:
             retriever = Retriever(indexed, reranker, first_stage=self.first_stage)

@@ -36,6 +36,7 @@ class Task:
     candidates: Candidates
     gaps: list[Gap]
     remarks: list[str] = field(default_factory=list)  # On judgments that no person made.
+    by_exponent: dict[float, Qrels] = field(default_factory=dict)  # Of clicks whose position bias is unknown.
     beir: bool = False  # Whether the judgments follow BEIR's convention.
 
     def passages(self, question: str) -> list[str]:

@@ -15,7 +15,7 @@ from thicket.graph import Thicket
 from thicket.limits import PASSAGE_CHARACTERS
 from thicket.meaning.idf import Idf
 from thicket.readers import Document, Run
-from thicket.scoring.model import scores_of
+from thicket.scoring.model import scores_of, sigmoid
 from thicket.scoring.weights import Weights
 
 from ..training.fitting import Lists, calibrated, fit, fit_coefficients
@@ -105,8 +105,10 @@ def fit_clicks(task: Task, features: Features, prior: Weights, strength: float) 
         [each.astype(int) for each in grades], np.array(importance) * len(features) / sum(importance)
     )
     coefficients = fit_coefficients(rows, rivals, prior.coefficients, strength)
-    # A click rate is not a chance of relevance, so the scores keep the scale that they had.
-    as_before = rivals._replace(relevant=scores_of(rows, prior.coefficients))
+    # A click rate is no chance of relevance, and stray clicks flatten it. So the logits keep their old range.
+    old, new = rows @ prior.coefficients, rows @ coefficients
+    stretch = max(1.0, old.std() / (new.std() or 1.0))
+    as_before = rivals._replace(relevant=sigmoid(old.mean() + stretch * (new - new.mean())))
     return replace(prior, coefficients=calibrated(coefficients, rows, as_before))
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from thicket_eval.benchmarks.clicks import gains, simulated, true_grades
-from thicket_eval.relevance.clicks import PositionBias, click_grades, position_bias
+from thicket_eval.relevance.clicks import PositionBias, click_grades, position_bias, possible_grades
+from thicket_eval.relevance.doubts import doubts
 from thicket_eval.relevance.inputs import Inputs
 from thicket_eval.relevance.measures import measured, ranked
 from thicket_eval.relevance.training import fit_clicks, ranking, train_weights
@@ -42,6 +43,18 @@ def test_the_bias_is_measured_where_ranks_vary(exponent):
     bias = position_bias(simulated(shown, qrels, 60, exponent, 1.5, np.random.default_rng(0)))
     assert abs(bias.exponent - exponent) < 3 * bias.error < 0.25
     assert "measured" in str(bias)
+
+
+def test_there_is_no_verdict_where_an_assumed_bias_decides_it():
+    shown, _, _ = world(300)
+    qrels = {question: {"a" if int(question) % 3 == 0 else "e": 1} for question in shown}
+    runs = {"seen": shown, "better": {question: {"e": 0.0} | shown[question] for question in shown}}
+
+    def flaws(churn):
+        log = simulated(shown, qrels, 30, 2.0, churn, np.random.default_rng(0))
+        return list(doubts(possible_grades(log, position_bias(log)), runs, "ClickDCG@10", 0).flaws)
+
+    assert (flaws(0), flaws(1)) == (["better"], [])
 
 
 def test_a_passage_that_nobody_saw_neither_gains_nor_costs():
@@ -80,6 +93,7 @@ def test_run_and_train_take_a_click_log(command):
     report = command(f"run {options} --html page.html").json
     assert report["measure"] == "ClickDCG@10" and "Anybody there?" in gaps(report)["no_clicks"]
     assert "1/k^1.00" in report["advice"][0] and "never shown" in Path("page.html").read_text()
+    assert "give it as --clicks" in command("run example --qrels clicks.csv").status
     raw = command(f"run {options} --position-bias 0").json
     assert 0 < mean(raw, "bm25", "ClickDCG@10") < mean(report, "bm25", "ClickDCG@10")
     trained = command(f"train {options}").json

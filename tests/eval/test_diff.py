@@ -86,6 +86,8 @@ def test_run_takes_the_sheet_back_whole_as_a_spreadsheet_saves_it(command, logge
     assert (report["questions"], report["gaps"]) == (4, [])
     assert [mean(report, name, "Judged@10") for name in ("bm25", "thicket")] == [1, 1]
     assert mean(report, "thicket", "R@10") == 1
+    Path("raw.csv").write_text("query,count\nrent,1\n,7\n")
+    assert set(Inputs(qrels="grades.csv", queries="raw.csv").read_judgments()[0].values()) == set(ASKED)
     assert set(Inputs(qrels="grades.csv").read_judgments()[0].values()) == set(ASKED)
 
 
@@ -137,6 +139,7 @@ def test_a_least_score_empties_lists_and_the_report_counts_them(command, desk):
     ("arguments", "message"),
     [
         ("--queries log.csv", "Name them with --corpus, or give --solr"),
+        ("--queries log.csv --corpus faq.jsonl --solr x", "only one of --corpus and --solr"),
         ("--queries log.csv --corpus faq.jsonl --min-score 2", "--min-score"),
         ("--queries log.csv --corpus faq.jsonl --param fq=a", "needs all of --solr"),
         ("--queries nothing.txt --corpus faq.jsonl", "Nothing was found for any question"),

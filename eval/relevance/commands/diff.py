@@ -10,6 +10,7 @@ import typer
 from thicket import settings
 from thicket.cli import columns, options
 from thicket.cli.console import progress
+from thicket.errors import InputError
 
 from . import flags
 from .run import index_candidates
@@ -76,6 +77,8 @@ def diff(
     from ..systems import our_system, run_systems
     from ..task import Task, check_limits
 
+    if corpus and solr:
+        raise InputError("Solr supplies the passages. Give only one of --corpus and --solr.")
     reranker = Reranker(
         store=store,
         parser=parser,
@@ -118,15 +121,13 @@ def diff(
         *map(str, reading_gaps(readings) + gaps),
     ]
     command = _next_command(context, numbered=any(each.numbered for each in readings))
-    files.write(pool, first.texts, summary, f"{command} --qrels grades.csv")
+    files.write(pool, first.texts, summary, command)
     print(printable("\n".join(summary)))
     print(f"\nGrade in {files.page} and download grades.csv, or fill in {files.sheet}. Then:")
-    print(printable(f"{command} --qrels grades.csv"))
+    print(printable(command))
 
 
 def _changes(pool: Sequence["Pooled"]) -> list[str]:
-    from thicket.errors import InputError
-
     if not pool:
         raise InputError(
             "Nothing was found for any question, so there is nothing to grade. Check the columns."
@@ -154,4 +155,4 @@ def _next_command(context: typer.Context, *, numbered: bool) -> str:
                 words += [parameter.opts[0], *([] if value is True else [str(value)])]
     if context.params["top"] < 10:
         words += ["--measure", f"nDCG@{context.params['top']}"]
-    return shlex.join(words)
+    return shlex.join([*words, "--qrels", "grades.csv", "--output", "report"])

@@ -140,6 +140,7 @@ def evaluate(
     """Run the systems and write the reports. `rerankers` are by method, and `given` has the options."""
     from ..checkpoint import Checkpoint
     from ..comparison import compare_runs
+    from ..doubts import doubts
     from ..fitted import fitted_questions
     from ..gaps import unmatched
     from ..measures import by_rank
@@ -165,6 +166,7 @@ def evaluate(
     flaws = {baseline.name: unmatched(baseline.name, baseline.run, task.qrels, first.corpus_ids or ())}
     if fitted_questions(given["weights"]).intersection(map(checksum, task.questions.values())):
         flaws |= {system.name: _FITTED for system in ours}
+    doubted = doubts(task.by_exponent, runs, measures[0], given["seed"])
     comparison = compare_runs(
         task.name,
         task.qrels,
@@ -176,9 +178,9 @@ def evaluate(
         by_passage=given.get("by_passage", False),
         seed=given["seed"],
         settings={"candidates": first.description, **{name: given[name] for name in (*_MODEL, "min_score")}},
-        flaws=flaws,
+        flaws=doubted.flaws | flaws,
         readings=readings,
-        remarks=task.remarks,
+        remarks=task.remarks + doubted.remarks,
         candidates=ours[0].name if site else first.name,
         thresholded=[system.name for system in ours if given["min_score"]],
     )

@@ -84,6 +84,7 @@ def train(
     from thicket.scoring.pairing import starting_weights
 
     from ..comparison import compare_runs
+    from ..doubts import doubts
     from ..fitted import with_fitted_questions
     from ..inputs import Inputs
     from ..measures import check_grades, check_measures
@@ -139,6 +140,7 @@ def train(
         training = train_weights(task, features, prior, strength, seed, rank=rank, fit=fit)
     untrained = window.run if site else ranking(task, before, reranker.weights, list(before), blend)
     runs = {"untrained": untrained, "trained": training.held_out}
+    doubted = doubts(task.by_exponent, runs, measures[0], seed)
     comparison = compare_runs(
         f"{task.name}, cross-validated",
         task.qrels,
@@ -149,7 +151,8 @@ def train(
         seed=seed,
         settings={"candidates": task.candidates.description, "strength": strength, "rarity": rarity},
         readings=inputs.readings,
-        remarks=task.remarks,
+        remarks=task.remarks + doubted.remarks,
+        flaws=doubted.flaws,
     )
     with whole_file(output) as stream:
         stream.write(with_fitted_questions(training.weights.to_json(), task.questions.values(), weights))
