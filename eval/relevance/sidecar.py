@@ -90,7 +90,6 @@ class Site:
         name: str,
         reranker: Reranker,
         questions: Questions,
-        min_score: float | None = None,
         advance: Callable[[int], None] = lambda steps: None,
     ) -> Candidates:
         """The times are those of whole requests."""
@@ -104,8 +103,6 @@ class Site:
                 search, scorer.seconds = self._search(question), 0.0
                 if self._unconfigured:
                     search = search.overriding([("thicket.q", question)])
-                if min_score is not None:
-                    search = search.overriding([("thicket.min-score", str(min_score))])
                 reply, reports[question] = proxy.answer(search.plus(AS_JSON))
                 body, waits[question] = b"".join(chain([reply.head], reply.rest or ())), scorer.seconds
                 if not reply.ok:

@@ -129,6 +129,7 @@ def _site(options: Mapping[str, Any], depth: int) -> "Site":
         fields=fields,
         handlers=(handler,),
         depth=depth,
+        min_score=options.get("min_score"),
         raw_q=options["raw_q"],
         companion=options["companion"],
     )

@@ -94,7 +94,7 @@ def run_systems(
         return stages + _reranked(task, systems, checkpoint, advance)
     for system in systems:
         if isinstance(system.model, Reranker):
-            served = site.served(system.name, system.model, task.questions, system.min_score, advance)
+            served = site.served(system.name, system.model, task.questions, advance)
             served = without_own(served, task.qrels, task.questions, beir=task.beir)
             task.candidates.texts.update(served.texts)
             added = {q: max(0, s - task.candidates.seconds.get(q, 0)) for q, s in served.seconds.items()}

@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 import requests
 
+from thicket import Reranker
 from thicket.readers import read_run
 
-from ..solr_bridge.servers import FAQ, SolrServer, sidecar
+from ..solr_bridge.conftest import index
+from ..solr_bridge.servers import FAQ, SolrServer, new_name, sidecar
 from .conftest import gaps, mean
 
 DEPTH = 8
@@ -76,6 +78,25 @@ def test_the_systems_are_solr_as_asked_and_the_sidecar_as_served(
     with sidecar(reranker, solr=solr.url, **settings) as address:
         assert written("thicket") == orders(f"{address}/solr/{solr.faq}/{handler}", parameters)
     assert (written("thicket") == written("solr")) == ("sort" in parameters)
+
+
+@pytest.mark.parametrize("place", ["store", "companion"])
+def test_the_sidecars_vectors_and_least_score_count_once_it_is_indexed(command, line, solr, place):
+    name = new_name()
+    run = f"run {line} --qrels grades.csv --output out --json --handler help --raw-q --param mm=1"
+    assert "no_vectors" in gaps(command(run).json)
+    words_only = written("thicket")
+    index(solr, solr.faq, f"--{place}", name)
+    assert "no_vectors" not in gaps(command(f"{run} --{place} {name}").json)
+    assert written("thicket") != words_only
+    reranker = Reranker(encoder="none", store=name if place == "store" else None)
+    settings = {"fields": ("title", "text"), "handlers": ("help",), "depth": DEPTH, "raw_q": True}
+    with sidecar(
+        reranker, solr=solr.url, companion=name if place == "companion" else None, **settings
+    ) as address:
+        assert written("thicket") == orders(f"{address}/solr/{solr.faq}/help", {"mm": 1})
+    silence = command(f"{run} --{place} {name} --min-score 1").json["systems"]["thicket"]["silence"]
+    assert silence["answerable"] == len(ASKED)
 
 
 def test_what_the_sidecar_passes_through_and_solr_refuses_is_counted(command, line):

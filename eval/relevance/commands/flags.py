@@ -19,7 +19,7 @@ def _as_defaults(context: typer.Context, path: Path | None) -> Path | None:
         served = configured(path)
         context.default_map = {
             **served.model,
-            **{name: getattr(served, name) for name in ("solr", "depth", "raw_q", "companion")},
+            **{name: getattr(served, name) for name in ("solr", "depth", "raw_q", "companion", "min_score")},
             "methods": [served.model["method"]],
             "solr_fields": list(served.fields),
             "collection": served.collections[0] if len(served.collections) == 1 else None,
