@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import networkx as nx
 import numpy as np
 
 from ..graph import Thicket
@@ -29,8 +30,6 @@ def said_ends(match: Match) -> list[Ends]:
 
 def connected(ends: Sequence[Ends], numbers: Iterable[int]) -> list[tuple[list[Words], list[int]]]:
     """The connected pieces that these edge pairs make: each one's word pairs, and its edges' numbers."""
-    import networkx as nx
-
     numbers, graph = list(numbers), nx.Graph()
     graph.add_edges_from(ends[number] for number in numbers)
     return [

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from zipfile import BadZipFile
 from zlib import crc32
@@ -16,14 +16,14 @@ from ..errors import ModelError
 from ..interruption import checkpoint
 from ..settings import MODELS
 
-Features = Sequence[str]
+Features = Sequence[str]  # None holds a line break.
 _BATCH = 500  # Examples labelled at once, which bounds memory.
 
 
 def feature_keys(examples: Sequence[Features]) -> np.ndarray:
     """The hash of every feature, example after example. Unlike `hash`, it is the same in every process."""
-    keys = [crc32(feature.encode("utf-8", "replace")) for features in examples for feature in features]
-    return np.array(keys, np.uint32)
+    lines = "\n".join(chain.from_iterable(examples)).encode("utf-8", "replace").split(b"\n")
+    return np.fromiter(map(crc32, lines), np.uint32, sum(map(len, examples)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +49,6 @@ class Linear:
         sums = np.add.reduceat(weights, sizes.cumsum() - sizes, dtype=np.int32)
         return sums * (self.step * (sizes > 0))[:, None]
 
-    def score(self, examples: Sequence[Features]) -> list[float]:
-        """The one score of each example, for a model without labels."""
-        return self.scores(examples)[:, 0].tolist()
-
     def predict(self, examples: Iterable[Features]) -> list[str]:
         """The best label of each example."""
         waiting, labels = iter(examples), []
@@ -67,12 +63,16 @@ class Linear:
 
     @classmethod
     def load(cls, path: Path) -> Linear:
-        try:
-            with np.load(path) as arrays:
-                labels = tuple(arrays["labels"].tolist())
-                return cls(arrays["keys"], arrays["weights"], float(arrays["step"]), labels)
-        except (OSError, ValueError, KeyError, BadZipFile) as error:
-            raise ModelError(f"The model {path} is missing or damaged. Reinstall parse-thicket.") from error
+        arrays = model_arrays(path)
+        return cls(arrays["keys"], arrays["weights"], float(arrays["step"]), tuple(arrays["labels"].tolist()))
+
+
+def model_arrays(path: Path) -> dict[str, np.ndarray]:
+    try:
+        with np.load(path) as arrays:
+            return dict(arrays)
+    except (OSError, ValueError, BadZipFile) as error:
+        raise ModelError(f"The model {path} is missing or damaged. Reinstall parse-thicket.") from error
 
 
 @cache

@@ -17,7 +17,7 @@ TREE_FEATURES, TREE_SPAN_FEATURES = slice(4, 12), slice(0, 5)
 SHORTEST_WINDOW, LONGEST_WINDOW = 40, 120
 
 _UPOS, _XPOS, _DEPRELS = ({label: i for i, label in enumerate(labels)} for labels in (UPOS, XPOS, DEPRELS))
-_FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
+FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
 _BRACKETS = {"(": 1, "[": 1, "“": 1, ")": -1, "]": -1, "”": -1}
 _SIZES = np.array([0, 1, 2, 3, 4, 6, 9, 13, 19, 28])
 
@@ -125,7 +125,7 @@ def span_features(
         np.minimum(leaving, 4) * 5 + np.minimum(entering, 4),
         np.array([_DEPRELS.get(name, 0) for name in parse.deprels[part]])[heads],
         _bucket(ends - starts),
-        np.minimum(total([tag in _FINITE for tag in parse.xpos[part]]), 4),
+        np.minimum(total([tag in FINITE for tag in parse.xpos[part]]), 4),
         np.minimum(total([tag == "VERB" for tag in parse.upos[part]]), 4),
         np.minimum(total([name in SUBJECTS for name in tree.relations[part]]), 4),
         np.minimum(total(forms[:-1] == ","), 4) * 5 + np.minimum(total(tags[:-1] == _UPOS["CCONJ"]), 4),

@@ -20,7 +20,7 @@ def test_binary_scores_agree_with_scikit_learn():
     answers = table @ rng.normal(size=8) + rng.logistic(size=300) > 0
     examples = [[str(column) for column in np.flatnonzero(row)] for row in table]
     expected = LogisticRegression(fit_intercept=False).fit(table, answers).decision_function(table)
-    assert fit_binary(examples, answers).score(examples) == pytest.approx(expected, abs=0.05)
+    assert fit_binary(examples, answers).scores(examples)[:, 0] == pytest.approx(expected, abs=0.05)
 
 
 def test_a_saved_classifier_predicts_its_labels(tmp_path):
@@ -29,14 +29,15 @@ def test_a_saved_classifier_predicts_its_labels(tmp_path):
 
 
 def test_a_ranker_prefers_the_right_candidate():
-    red, green, blue = fit_ranker([(EXAMPLES[:3], {1})] * 5).score(EXAMPLES[:3])
+    red, green, blue = fit_ranker([(EXAMPLES[:3], {1})] * 5).scores(EXAMPLES[:3])[:, 0]
     assert green > max(red, blue)
 
 
 def test_unknown_features_and_empty_examples_score_nothing():
     model = fit_binary(EXAMPLES, [True, False, False] * 5)
-    assert model.score([[], ["red"], ["\udce9"], []]) == [0, model.score([["red"]])[0], 0, 0]
-    assert model.score([]) == []
+    red = model.scores([["red"]]).item()
+    assert red and model.scores([[], ["red"], ["\udce9"], []])[:, 0].tolist() == [0, red, 0, 0]
+    assert not len(model.scores([]))
 
 
 def test_a_damaged_model_is_a_one_line_error(tmp_path):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...settings import MODELS
+from ...syntax.linear import model_arrays
 
 MODEL_FILE = MODELS / "alignment.npz"
 
@@ -56,8 +57,7 @@ class Networks(NamedTuple):
 
 @cache
 def load_networks(path: Path = MODEL_FILE) -> Networks:
-    with np.load(path) as arrays:
-        return Networks.from_arrays(arrays)
+    return Networks.from_arrays(model_arrays(path))
 
 
 def assign(probabilities: np.ndarray, threshold: float) -> list[tuple[int, int]]:

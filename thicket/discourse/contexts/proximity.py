@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from weakref import WeakKeyDictionary
 
+import networkx as nx
+
 from ...errors import InputError
 from ...graph import ArcKind, Thicket
 from ...syntax.roles import is_content
@@ -38,8 +40,6 @@ def word_keys(thicket: Thicket) -> list[int]:
 
 def connected_parts(thicket: Thicket) -> list[list[int]]:
     """The words of each group of sentences that reference, entity, action or close rhetorical arcs join."""
-    import networkx as nx  # Late: it is slow to import, and most searches never come here.
-
     parse = thicket.parse
     graph = nx.empty_graph(len(parse.sentences))
     graph.add_edges_from(

@@ -7,9 +7,12 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from networkx.utils import UnionFind
 
 from ...graph import Parse
-from ..entities.models import lines, model_arrays
+from ...settings import MODELS
+from ...syntax.linear import model_arrays
+from ..entities.models import lines
 from .candidates import Candidate, antecedent_candidates, differ
 from .features import PAIR_FEATURES, PAIR_VALUES, Features
 from .mentions import Kind, Mention
@@ -37,6 +40,31 @@ class Chain:
     descriptions: dict[str, Mention]  # The most detailed phrase for each noun.
 
 
+class _Chains:
+    """Disjoint sets of mentions, each with its `Chain`. At first every mention is alone."""
+
+    def __init__(self, mentions: Sequence[Mention]) -> None:
+        self._sets, self._by_root = UnionFind(), list[Chain]()
+        for number, mention in enumerate(mentions):
+            gender = mention.key if mention.kind == Kind.PRONOUN and not mention.plural else ""
+            self._by_root.append(
+                Chain([number], gender, {mention.key: mention} if mention.kind >= Kind.NAME else {})
+            )
+
+    def __getitem__(self, number: int) -> Chain:
+        return self._by_root[self._sets[number]]
+
+    def merge(self, chain: Chain, other: Chain) -> None:
+        if len(other.members) > len(chain.members):
+            chain, other = other, chain
+        self._sets.union(chain.members[0], other.members[0])
+        self._by_root[self._sets[chain.members[0]]] = chain
+        chain.members += other.members
+        chain.gender = chain.gender or other.gender
+        for key, mention in other.descriptions.items():
+            chain.descriptions[key] = max(chain.descriptions.get(key, mention), mention, key=_detail)
+
+
 class Resolution(NamedTuple):
     chains: list[Chain]  # Each mention's.
     kinds: dict[int, int]  # From "a new one" to the mention whose noun it borrows.
@@ -52,7 +80,7 @@ def choices(parse: Parse, mentions: Sequence[Mention], features: Features) -> It
 
 class _Ranker:
     def __init__(self) -> None:
-        arrays = model_arrays("coreference")
+        arrays = model_arrays(MODELS / "discourse" / "coreference.npz")
         self._rows = {feature: row for row, feature in enumerate(lines(arrays.pop("features")), 1)}
         self._weights = {name: array.astype(np.float32) for name, array in arrays.items()}
 
@@ -88,11 +116,10 @@ _ranker = cache(_Ranker)
 
 def resolve(parse: Parse, mentions: Sequence[Mention]) -> Resolution:
     """Left to right, each mention joins the chain whose members together are its likeliest antecedent."""
-    chains = [_opened(number, mention) for number, mention in enumerate(mentions)]
+    chains, kinds = _Chains(mentions), {}
     for number, mention in enumerate(mentions):
         if mention.renames >= 0:
-            _merge(chains, chains[mention.renames], chains[number])
-    resolution = Resolution(chains, {})
+            chains.merge(chains[mention.renames], chains[number])
     features = Features(parse, mentions)
     pending = choices(parse, mentions, features)
     while block := list(islice(pending, _BLOCK)):
@@ -104,7 +131,7 @@ def resolve(parse: Parse, mentions: Sequence[Mention]) -> Resolution:
                 # "A new one" is a new thing, but it always borrows a noun.
                 nouns = [(share, other) for other, share in weighed if mentions[other].kind == Kind.NOMINAL]
                 if nouns and 2 * max(nouns)[0] > sum(share for share, _ in nouns):
-                    resolution.kinds[number] = max(nouns)[1]
+                    kinds[number] = max(nouns)[1]
                 continue
             votes: dict[Chain, float] = {}
             for other, share in weighed:
@@ -114,14 +141,8 @@ def resolve(parse: Parse, mentions: Sequence[Mention]) -> Resolution:
             if best is not chains[number] and votes[best] >= _CONFIDENCE * (
                 alone + sum(votes[c] for c in fitting)
             ):
-                _merge(chains, best, chains[number])
-    return resolution
-
-
-def _opened(number: int, mention: Mention) -> Chain:
-    if mention.kind >= Kind.NAME:
-        return Chain([number], "", {mention.key: mention})
-    return Chain([number], mention.key if mention.kind == Kind.PRONOUN and not mention.plural else "", {})
+                chains.merge(best, chains[number])
+    return Resolution([chains[number] for number in range(len(mentions))], kinds)
 
 
 def _fits(parse: Parse, mentions: Sequence[Mention], mention: Mention, chain: Chain) -> bool:
@@ -136,18 +157,6 @@ def _fits(parse: Parse, mentions: Sequence[Mention], mention: Mention, chain: Ch
             if parse.heads[other] == parse.heads[mention.head] and parse.deprels[other] == "nsubj":
                 return False
     return mention.plural or chain.gender in ("", mention.key)
-
-
-def _merge(chains: list[Chain], chain: Chain, other: Chain) -> None:
-    if len(other.members) > len(chain.members):
-        chain, other = other, chain
-    chain.members += other.members
-    chain.gender = chain.gender or other.gender
-    for member in other.members:
-        chains[member] = chain
-    for key, mention in other.descriptions.items():
-        known = chain.descriptions.setdefault(key, mention)
-        chain.descriptions[key] = max(known, mention, key=_detail)
 
 
 def _detail(mention: Mention) -> int:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from ...graph import Mark, Parse
 from ...meaning import wordnet
+from ...syntax.clause_rules import Tree
 from ..entities.marks import find_names
 from ..entities.models import name_gender, name_head, noun_classes
 
@@ -87,7 +88,7 @@ _MODIFYING = frozenset("amod compound nummod flat".split())
 
 def find_mentions(parse: Parse, marks: Sequence[int]) -> list[Mention]:
     """In the order of their heads. Whether a phrase does refer is left to the resolver."""
-    extents = _extents(parse)
+    tree = Tree(parse)
     names = {name_head(parse, name): name for name in find_names(parse)}
     within_names = {word for name in names.values() for word in name}
     genders: dict[str, str] = {}  # A surname keeps the gender of the full name.
@@ -95,14 +96,14 @@ def find_mentions(parse: Parse, marks: Sequence[int]) -> list[Mention]:
     numbers: dict[int, int] = {}
     for word, tag in enumerate(parse.upos):
         if word in names:
-            mention = _phrase(parse, word, extents)
+            mention = _phrase(tree, word)
             _name(parse, mention, names[word], marks[word], genders)
         elif tag == "PRON" or tag == "DET":
             if (pronoun := _pronoun(parse, word)) is None:
                 continue
             mention = pronoun
         elif tag in _NOUN_TAGS and word not in within_names and parse.deprels[word] not in _PARTS_OF_PHRASES:
-            mention = _phrase(parse, word, extents)
+            mention = _phrase(tree, word)
             if tag != "NOUN":
                 mention.nature = _NATURES.get(marks[word] & _TYPES, "quantity")
         else:
@@ -116,7 +117,7 @@ def find_mentions(parse: Parse, marks: Sequence[int]) -> list[Mention]:
         mentions.append(mention)
         conjuncts = [c for c in parse.children[word] if c > word and parse.deprels[c] == "conj"]
         if conjuncts and parse.upos[conjuncts[-1]] in ("NOUN", "PROPN", "PRON"):
-            end = _trimmed(parse, word, max(mention.end, extents[1][conjuncts[-1]] + 1))
+            end = _trimmed(parse, word, max(mention.end, tree.last[conjuncts[-1]] + 1))
             key = f"{mention.key} and {parse.lemmas[conjuncts[-1]]}"
             mentions.append(
                 Mention(
@@ -202,24 +203,8 @@ def initials(parse: Parse, mention: Mention) -> list[str]:
     return [letters] if len(letters) > 2 or (len(letters) == 2 and mention.kind == Kind.NAME) else []
 
 
-def _extents(parse: Parse) -> tuple[list[int], list[int]]:
-    """The first and last word under each word."""
-    order = [word for word, head in enumerate(parse.heads) if head < 0]
-    for word in order:
-        order += parse.children[word]
-    firsts, lasts = list(range(len(parse))), list(range(len(parse)))
-    for word in reversed(order):
-        head = parse.heads[word]
-        if head >= 0:
-            if firsts[word] < firsts[head]:
-                firsts[head] = firsts[word]
-            if lasts[word] > lasts[head]:
-                lasts[head] = lasts[word]
-    return firsts, lasts
-
-
-def _phrase(parse: Parse, head: int, extents: tuple[list[int], list[int]]) -> Mention:
-    lemma, (firsts, lasts) = parse.lemmas[head], extents
+def _phrase(tree: Tree, head: int) -> Mention:
+    parse, lemma = tree.parse, tree.parse.lemmas[head]
     plural = parse.xpos[head] in ("NNS", "NNPS") or lemma == "people"
     nature = noun_classes().get(lemma, "unknown")
     mention = Mention(head, head, head + 1, Kind.NOMINAL, lemma, plural, nature, GENDERS.get(lemma, ""))
@@ -233,9 +218,9 @@ def _phrase(parse: Parse, head: int, extents: tuple[list[int], list[int]]) -> Me
             if relation in ("case", "cop", "mark", "cc"):
                 mention.start = head
             elif relation in _INSIDE:
-                mention.start = min(mention.start, firsts[child])
+                mention.start = min(mention.start, tree.first[child])
         elif not listed and (relation in _INSIDE or parse.xpos[child] == "POS"):
-            mention.end = max(mention.end, lasts[child] + 1)
+            mention.end = max(mention.end, tree.last[child] + 1)
         if relation == "det":
             mention.determiner = _DETERMINERS.get(parse.lemmas[child], parse.lemmas[child])
         elif relation == "nmod:poss":

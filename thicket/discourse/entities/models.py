@@ -3,27 +3,16 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 
-from ...errors import ModelError
 from ...graph import Parse
 from ...meaning.words import word_vectors
 from ...settings import MODELS
+from ...syntax.linear import model_arrays
 
 NAME_TYPES = ("other", "person", "organization", "place")
 _SURE_GENDER = 1.0  # Log-odds.
-
-
-def model_arrays(name: str) -> dict[str, np.ndarray]:
-    """The arrays of `thicket/models/discourse/NAME.npz`."""
-    path = MODELS / "discourse" / f"{name}.npz"
-    try:
-        with np.load(path) as arrays:
-            return dict(arrays)
-    except (OSError, ValueError, BadZipFile) as error:
-        raise ModelError(f"The model {path} is missing or damaged. Reinstall parse-thicket.") from error
 
 
 def lines(array: np.ndarray) -> list[str]:
@@ -60,7 +49,7 @@ class _Models(NamedTuple):
 
 @cache
 def _models() -> _Models:
-    arrays = model_arrays("entities")
+    arrays = model_arrays(MODELS / "discourse" / "entities.npz")
     classes = lines(arrays["classes"])
     nouns = dict(
         zip(lines(arrays["nouns"]), (classes[n] for n in arrays["noun_classes"].tolist()), strict=True)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...syntax.clause_rules import Tree
+from ...syntax.span_features import FINITE
 
 _TOPICAL = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "NUM"})
-_FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
 SENTENCE, PARAGRAPH, TEXT = LEVELS = "s", "p", "t"
 
 
@@ -58,7 +58,7 @@ def profiles(tree: Tree, spans: Sequence[range]) -> list[Profile]:
                 tag=parse.xpos[head],
                 deprel=parse.deprels[head],
                 subject="" if subject is None else _pronoun_or_tag(tree, subject),
-                tense=next((tag for tag in parse.xpos[span.start : span.stop] if tag in _FINITE), ""),
+                tense=next((tag for tag in parse.xpos[span.start : span.stop] if tag in FINITE), ""),
                 size=len(span).bit_length(),
                 sentence_first=lemmas[sentence.start],
                 sentence_last=_ending(tree, sentence),

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice, pairwise
 
 import numpy as np
+from networkx.utils import UnionFind
 
 from ...graph import Parse, Unit
 from ...syntax.clause_rules import Tree
@@ -68,22 +69,16 @@ def choices(
 
 def _parents(units: Sequence[Profile]) -> list[int]:
     """The likeliest links first, passing over any that would close a cycle."""
-    parents, tops = [-1] * len(units), list(range(len(units)))
-
-    def top(number: int) -> int:
-        while tops[number] != number:
-            tops[number] = tops[tops[number]]
-            number = tops[number]
-        return number
-
+    parents, trees = [-1] * len(units), UnionFind()
     unattached = list(range(len(units)))
     for level in LEVELS:
         settled = set()
         for _, number, parent in sorted(_link_costs(units, unattached, level)):
-            if number not in settled and (parent < 0 or top(parent) != number):
+            if number not in settled and (parent < 0 or trees[parent] != trees[number]):
                 settled.add(number)
                 if parent >= 0:
-                    parents[number] = tops[number] = parent
+                    parents[number] = parent
+                    trees.union(number, parent)
         unattached = [number for number in unattached if parents[number] < 0]
     for earlier, later in pairwise(unattached):
         parents[later] = earlier

@@ -3,6 +3,8 @@
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
+import networkx as nx
+
 from ..bridges import CROSSINGS
 from ..records import Trace
 from . import svg
@@ -15,8 +17,6 @@ CLEARANCE = 12  # From the middle of a word to the foot of its arcs.
 
 def matched_dependencies(trace: Trace) -> frozenset[int]:
     """The dependencies that the matched edges stand for, each by its dependent."""
-    import networkx as nx
-
     parse, dependents = trace.thicket.parse, set[int]()
     for edge in trace.edges:
         if edge.via not in CROSSINGS:

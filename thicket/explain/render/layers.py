@@ -4,6 +4,8 @@ import io
 from math import isfinite
 from typing import Any
 
+import networkx as nx
+
 from ...discourse.actions.verbs import communicative_actions
 from ...discourse.contexts.recombination import contexts
 from ...graph import Quantity, Thicket
@@ -97,8 +99,6 @@ def thicket_dict(thicket: Thicket) -> dict[str, Any]:
 
 def thicket_graphml(thicket: Thicket) -> str:
     """The networkx view, with each word's marks, status labels, quantity, discourse unit and part."""
-    import networkx as nx
-
     graph = thicket.to_networkx()
     graph.graph["answer_type"] = thicket.answer_type.name.lower()
     for number, unit in enumerate(thicket.units):
