@@ -21,6 +21,7 @@ from .graph import Thicket
 from .limits import check_candidates, check_passage, check_question, check_share
 from .meaning.encoder_files import encoder_checksum
 from .result import Result
+from .retrieval.vectors import VectorIndex
 from .scorer import Reasons, Scorer
 from .scoring.model import Model
 from .scoring.pairing import check_encoder, checked_weights, pinned_encoder
@@ -207,6 +208,7 @@ class Reranker:
         question, passage = self.analyser.pipeline.analyse(
             ["Why does the lamp flicker?", "The lamp flickers."]
         )
+        VectorIndex.of([passage]).cosines(question)
         Reasons(self._scorer(question), Thicket.from_bytes(passage.to_bytes(), passage.text)).explanation()
 
     def _priors(self, first_stage: Sequence[float] | None, count: int, blend: float | None) -> list[Prior]:

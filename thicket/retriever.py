@@ -69,10 +69,10 @@ class Retriever:
         return "bm25" if self._stages[1] is None else "hybrid"
 
     def search(
-        self, question: str, top_k: int = 10, *, depth: int = 100, min_score: float | None = None
+        self, question: str, top_k: int | None = 10, *, depth: int = 100, min_score: float | None = None
     ) -> list[Hit]:
         """The best of `depth` candidates, or of `top_k` if that is more."""
-        found = self.candidates(question, max(depth, top_k))
+        found = self.candidates(question, max(depth, top_k or 0))
         results = self.reranker.rerank(
             question,
             [candidate.text for candidate in found],

@@ -27,6 +27,12 @@ ENDINGS = [
     f"\n\n-----Original Message-----\n{HEADERS}{EARLIER}",
     f"\n\nCheers\nDana\n________________\n{HEADERS}{EARLIER}\n\n{WROTE}> Is it ready?",
     f"\n\n> {EARLIER}",
+    f"\n\nOn Monday, Support wrote:\n> {EARLIER}",
+    "\n\nBest regards,\nDr. Dana de la Cruz\nLecturer in toaster studies",
+    "\n\nDana Whitlock\nSenior Account Manager\nWhitlock Toasters Ltd",
+    "\nDana Whitlock, Whitlock Toasters Ltd\n555-010-4567\nMy working days are Monday to Wednesday.",
+    "\n\nThank you for your assistance.\n\nKind regards,\nthe facilities team at Whitlock",
+    "\n\nIf you are not the intended recipient, notify me.\n\nAny disclosure is strictly prohibited.",
 ]
 
 
@@ -67,6 +73,7 @@ def test_a_mail_on_one_line(number):
         (f"FYI\n\n{HEADERS}{ASKED}", f"FYI Toaster {ASKED}"),
         (f"{HEADERS}{ASKED}", f"Toaster {ASKED}"),
         (f"{ASKED}\n\nThanks,\nDana\n\nP.S. It is the steel model.", f"{ASKED} P.S. It is the steel model."),
+        (f"{ASKED}\n\nThanks,\nDana\n\nThe model is the steel one.", f"{ASKED} The model is the steel one."),
         (f"{ASKED}\n\nThanks,\nDana\n\nError E42: no water", f"{ASKED} Error E42: no water"),
     ],
 )
@@ -91,6 +98,8 @@ def test_what_asks_is_kept_wherever_it_stands(ticket, kept):
         "On Monday I wrote: please cancel. Nobody answered.",
         "I need a ticket.\nFrom: Leeds\nTo: York\nDate: 3 May",
         "Which of these covers a leak?\n\nHome Plus\nHome Basic",
+        "Our firm is registered in England. Can it rent a flat?",
+        "It will not start.\nTask Manager\nshows nothing at all",
         "What are the steps?\n---\nOpen the lid and fill the tank.",
     ],
 )

@@ -17,7 +17,7 @@ _BOUNDARY = re.compile(
     r"|##- Please type your reply above this line -##"
     r"|\bOn (?=[^\n]{0,30}?\d)(?=[^\n]{0,60}?(?:\d:\d\d|\d{4}|\d/\d))"
     r"[^\n?!]{6,160}?(?:\n[^\n?!]{0,80}?)?\bwrote:"
-    r"|^[^\n]{0,60}?<[^\s<>]++> wrote:"
+    r"|^[^\n]{0,60}?<[^\s<>]++> wrote:|^[^\n?!]{1,80}? (?<!I )(?:wrote|writes): *+$"
     r"|\bFrom:\**+ (?=[^\n]{1,120}?\s\s?\**+(?:Sent|Date|To|Subject):)"
     r"(?=(?s:.){1,400}?\bSubject:|[^\n]{0,120}@)",
     re.MULTILINE,
@@ -155,5 +155,5 @@ def _quotations(text: str, quoted: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_prose(lines: str) -> bool:
-    """A person's, not a program's: it says "I" or "we"."""
-    return bool(re.search(r"(?i)\b(?:i|we|my|our)\b", lines)) and not looks_pasted(lines)
+    """A person's, not a program's: it speaks of "I", "we" or "you"."""
+    return bool(re.search(r"(?i)\b(?:i|we|my|our|you|your)\b", lines)) and not looks_pasted(lines)
