@@ -9,7 +9,7 @@ import os
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, update_wrapper
 from hashlib import sha256
 from importlib.metadata import version
 from inspect import getfile
@@ -18,7 +18,6 @@ from typing import Any
 
 from numba import config, njit
 from numba.core import caching
-from numba.extending import is_jitted
 from platformdirs import user_cache_path
 
 _OTHERS_WRITE = stat.S_IWGRP | stat.S_IWOTH
@@ -26,18 +25,31 @@ _OTHERS_ENTER = stat.S_IXGRP | stat.S_IXOTH
 _RELEASE = version("parse-thicket")
 
 
-def compiled(function: Callable[..., Any]) -> Any:
-    dispatcher: Any = njit(nogil=True)(function)
-    dispatcher._cache = _Caches(function)  # What `cache=True` sets. Nothing is read or made until first use.
-    return dispatcher
+class Compiled:
+    """Python calls `native`. Other compiled functions build in a twin that has no entry from Python."""
+
+    def __init__(self, function: Callable[..., Any], *, allocates: bool = True) -> None:
+        update_wrapper(self, function)
+        self.py_func = function
+        self._twin: Any = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=allocates)(function)
+        self.native: Any = njit(nogil=True, no_cfunc_wrapper=True)(function)
+        self.native._cache = _Caches(function)  # What `cache=True` sets. Nothing is read until first use.
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._twin._numba_type_
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.native(*arguments)
 
 
-def inner(function: Callable[..., Any]) -> Any:
-    """For a function that allocates nothing and that only compiled code calls. Python must not call it.
+def compiled(function: Callable[..., Any]) -> Compiled:
+    return Compiled(function)
 
-    With no entry from Python and no reference counts it compiles in half the time. Its callers keep its code.
-    """
-    return njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)(function)
+
+def inner(function: Callable[..., Any]) -> Compiled:
+    """For a function that allocates nothing. Without reference counts it compiles and runs faster."""
+    return Compiled(function, allocates=False)
 
 
 class _Caches(caching.NullCache):
@@ -117,8 +129,9 @@ def _sources(function: Callable[..., Any], found: set[Path]) -> set[Path]:
     """The function's file, and those of the compiled functions that can be built into it."""
     if (source := Path(getfile(function))) not in found:
         found.add(source)
-        for callee in filter(is_jitted, list(function.__globals__.values())):
-            _sources(callee.py_func, found)
+        for callee in list(function.__globals__.values()):
+            if isinstance(callee, Compiled):
+                _sources(callee.py_func, found)
     return found
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiled import compiled
+from ..compiled import compiled, inner
 from ..graph import Edge, Thicket, WordKind
 from ..graph.vectors import CODE_BYTES
 from .conflicts import find_conflicts
@@ -133,26 +133,32 @@ def _match(query: Query, batch: Batch, number: int) -> Found:
     return Found(words, edges, conflicts, totals, totals[_STEM] * shared / max(size, 1), exact)
 
 
-@compiled
+@inner
 def _add(totals: np.ndarray, amounts: np.ndarray) -> None:
     for kind in range(MEASURES):
         totals[kind] += amounts[kind]
 
 
 @compiled
-def _measure(query: Query, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-    totals, overlaps = np.empty((len(batch.bounds), MEASURES)), np.empty(len(batch.bounds))
-    for number in range(len(batch.bounds)):
-        found = _match(query, batch, number)
-        overlaps[number] = found.overlap
+def _measure(query: Query, batch: Batch, start: int, end: int) -> tuple[np.ndarray, np.ndarray, Found]:
+    """Also all that was found in the last part. One entry serves both uses, since each is compiled whole."""
+    totals, overlaps, row = np.empty((end - start, MEASURES)), np.empty(end - start), 0
+    while True:
+        found = _match(query, batch, start + row)
+        overlaps[row] = found.overlap
         for kind in range(MEASURES):
-            totals[number, kind] = found.totals[kind]
-    return totals, overlaps
+            totals[row, kind] = found.totals[kind]
+        row += 1
+        if row == len(overlaps):
+            return totals, overlaps, found
 
 
 def measure(query: Query, passages: Sequence[Thicket]) -> tuple[np.ndarray, np.ndarray]:
     """The `totals` and the `overlap` of every part of every passage, in one compiled call."""
-    return _measure(query, Batch.of(passages))
+    batch = Batch.of(passages)
+    if not len(batch.bounds):
+        return np.empty((0, MEASURES)), np.empty(0)
+    return _measure(query, batch, 0, len(batch.bounds))[:2]
 
 
 def match_parts(
@@ -177,4 +183,4 @@ def match_parts(
     """
     batch = Batch.of([passage])
     numbers = range(len(batch.bounds)) if parts is None else parts
-    return [Match(question, passage, number, _match(query, batch, number)) for number in numbers]
+    return [Match(question, passage, part, _measure(query, batch, part, part + 1)[2]) for part in numbers]
