@@ -105,7 +105,9 @@ class Package:
         (self.home / f"{name}.py").write_text(code)
 
     def call(self, *prefix, **environment):
-        script = "from outer import outer as f; print(f(), 'loaded' if f.native.stats.cache_hits else 'compiled')"
+        script = (
+            "from outer import outer as f; print(f(), 'loaded' if f.native.stats.cache_hits else 'compiled')"
+        )
         self.done = run(script, self.home, *prefix, PYTHONDONTWRITEBYTECODE="1", **environment)
         return self.done.stdout.strip()
 

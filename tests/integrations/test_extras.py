@@ -39,5 +39,5 @@ def test_another_failed_import_is_not_hidden():
 
 
 def test_first_stage_scores_count_only_if_every_candidate_has_one():
-    assert first_stage([2.0, 0.0]) == [2.0, 0.0]
-    assert first_stage([2.0, None]) is None
+    assert first_stage([2.0, 0.0], None) == [2.0, 0.0]
+    assert first_stage([2.0, None], None) is None
