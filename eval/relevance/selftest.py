@@ -38,7 +38,7 @@ def self_test(entries: Mapping[str, Entry], most: int, seed: int) -> SelfTest:
         copies[body].append(name)
     titles = {name: entries[name].title for name in bodies if entries[name].title}
     usual = usual_spellings(Counter(titles.values()))
-    answers = defaultdict(list)
+    answers: dict[str, list[str]] = defaultdict(list)
     for name, title in titles.items():
         answers[usual[title]] += copies[bodies[name]]
     chosen, gaps = most_asked(dict.fromkeys(answers, 1), most, seed)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 BYTE_ORDER_MARK = "\ufeff"  # Without it Excel misreads UTF-8.
 _FORMULA = re.compile(r"'*[-=+@＝＋－＠]")
+_UNREADABLE = re.compile("[\0\ud800-\udfff]")  # JSON and Solr can hold these, and a CSV file cannot.
 _LONGEST_PASSAGE = 30_000  # Excel spills a cell of over 32,767 characters into the rows below.
 
 
@@ -42,5 +43,6 @@ def _cell(value: object) -> object:
         return round(float(value), 6)
     if isinstance(value, str):
         text = value.strip() if isinstance(value, Lines) else " ".join(value.split())
+        text = _UNREADABLE.sub("\ufffd", text)
         return f"'{text}" if _FORMULA.match(text) else text
     return value

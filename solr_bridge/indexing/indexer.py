@@ -15,7 +15,7 @@ from thicket.limits import PASSAGE_CHARACTERS
 from .destinations import Destination
 from .source import Source
 
-_ENTRIES_AT_ONCE = 50
+_ENTRIES_AT_ONCE, _CHARACTERS_AT_ONCE = 50, 100_000  # And so the most that an interruption loses.
 
 Advance = Callable[[int], None]
 
@@ -76,7 +76,8 @@ class Indexer:
         def write(key: str, thicket: Thicket) -> None:
             batch[key] = thicket
             advance(1)
-            if len(batch) >= _ENTRIES_AT_ONCE:
+            characters = sum(len(each.text) for each in batch.values())
+            if len(batch) >= _ENTRIES_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
                 flush()
 
         def unknown() -> Iterator[str]:

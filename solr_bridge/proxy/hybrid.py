@@ -55,10 +55,10 @@ class Hybrid:
         if not (keys := self._nearest.keys(search, question, count, until)):
             return None
         near = seen(keys)
-        if len(keys) == count and _STARVED * len(near) < count:
+        if _STARVED * len(near) < len(keys):
             # Narrowing by a facet must give the count that the facet showed, so such a filter has no say.
             scope = before_drilling_down(search)
-            if scope is search or _STARVED * len(self._passing(scope, window.key, keys)) < count:
+            if scope is search or _STARVED * len(self._passing(scope, window.key, keys)) < len(keys):
                 keys = self._deeper(scope, window.key, question, count, until)
                 near = seen(keys)
         behind = behind_facets(search)

@@ -37,6 +37,11 @@ class RequestOptions:
     prefer: str | None
     require: str | None
 
+    @property
+    def ranking(self) -> tuple[object, ...]:
+        """Those that shape the order."""
+        return self.depth, self.blend, self.boosts, self.min_score, self.fields, self.prefer
+
 
 def read_options(search: Search, settings: Settings) -> RequestOptions:
     for name, _ in search.parameters:

@@ -157,15 +157,7 @@ class Proxy:
     def _reranked_or_not(self, job: _Job, unordered: str | None, *, ordered: bool) -> Reply:
         """`unordered` says why this page shows none of our order. Unless it is `ordered`, no page does."""
         search, options, report = job.search, job.asked.options, job.report
-        ranking = (
-            options.depth,
-            options.blend,
-            options.boosts,
-            options.min_score,
-            options.fields,
-            options.prefer,
-        )
-        key = fingerprint(search, ranking_part(search).parameters, job.asked.question, ranking)
+        key = fingerprint(search, ranking_part(search).parameters, job.asked.question, options.ranking)
         first_page = not whole_number(search.get("start"), 0)
         try:
             order = None if first_page else self._pages.order(key, pinned=bool(options.order))
@@ -190,13 +182,11 @@ class Proxy:
 
     def _order(self, job: _Job, *, ordered: bool) -> Order:
         search, min_score = job.search, job.asked.options.min_score
-        if not search.get(
-            "NOW"
-        ):  # Date arithmetic must give every pass, and later pages, the same documents.
+        # Date arithmetic must give every pass, and later pages, the same documents.
+        if not search.get("NOW"):
             search = search.plus([("NOW", str(time.time_ns() // 1_000_000))])
-        found, window, job.places, details = self._rank(
-            search if ordered else by_score(search), job, job.until
-        )
+        ranked = search if ordered else by_score(search)
+        found, window, job.places, details = self._rank(ranked, job, job.until)
         if not window.hits and not window.hybrid:
             raise Unranked("no-hits", "Solr found nothing.")
         kept = passing(job.places, min_score)

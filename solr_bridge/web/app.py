@@ -115,4 +115,7 @@ async def _on_error(request: Request, error: Exception) -> Response:
             status, message = error.status_code, f"{error.detail}. See /docs for the routes."
         case _:
             status, message = 500, "Something went wrong. The server's log has the cause."
-    return error_reply(request.scope["path"], status, message)
+    reply = error_reply(request.scope["path"], status, message)
+    if id_ := request.headers.get("x-request-id"):  # The reply to a crash does not pass through `RequestLog`.
+        reply.headers["X-Request-Id"] = id_
+    return reply

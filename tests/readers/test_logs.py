@@ -29,7 +29,7 @@ def solr_log(*searches):
     [
         ("log.txt", "Lost my keys,  who can help?\nrent\n\n" + "lost my keys, who can help?\n" * 2 + "*:*\n"),
         ("log.txt", "      3 lost my keys, who can help?\n      1 rent\n      9 \n"),
-        ("log.csv", 'query,count\n"lost my keys, who can help?",3\nrent,1\n,7\nnever,0\n'),
+        ("log.csv", 'query,count\n"lost my keys, who can help?",3E+00\nrent,1\n,7\nnever,0\n'),
         (
             "log.csv.gz",
             "Report\n\nSearch term;Total searches\r\nlost my keys, who can help?;3,0\r\nrent;\r\n",
@@ -69,7 +69,7 @@ def test_skipped_rows_are_counted_and_columns_can_be_chosen(saved):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("query,count\nrent,many\n", {}, "line 2: 'many', in column 'count', is not a whole number"),
+        ("query,count\nrent,many\n", {}, "line 2: the count 'many' is not a number"),
         ("query,count\nrent,-1\n", {}, "not a whole number"),
         ("query,count\nrent,1\n", {"count_column": "n"}, "there is no column 'n'"),
         ("query,count\n,1\n", {}, "holds no questions"),

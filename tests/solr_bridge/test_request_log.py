@@ -61,6 +61,14 @@ def test_a_clients_id_is_kept_if_it_is_plain(reranker, lines, given, kept):
     assert (told == given) == kept
 
 
+def test_a_crash_has_its_line_and_its_id(reranker, lines, monkeypatch):
+    monkeypatch.setattr("solr_bridge.web.rerank.check_input", lambda *_: 1 / 0)
+    with sidecar(reranker) as address:
+        response = requests.post(f"{address}/rerank", json={"query": "Why?", "texts": ["So."]})
+    (line,) = lines(1)
+    assert (line["status"], line["outcome"], line["id"]) == (500, "failed", response.headers["X-Request-Id"])
+
+
 def test_trace_headers_reach_solr_with_every_request_of_a_search(standalone, new_site, monkeypatch):
     site = new_site(
         standalone,

@@ -12,6 +12,7 @@ from .cells import cell_id, cell_text
 from .choice import QUESTIONS, Choice
 from .columns import first_of, plain
 from .files import Record, Source, listed, peek, shown
+from .pairs import number_in
 from .reading import OnRead, Reading
 from .texts import records
 
@@ -97,10 +98,12 @@ def asked(
 def whole_number(record: Record, column: str, default: int) -> int:
     """A count or a position. Being whole, it cannot mistake 1,234 or 1.234 for a fraction."""
     text = cell_text(record.fields.get(column))
-    digits = re.sub(r"\D", "", text) if _THOUSANDS.fullmatch(text) else re.sub(r"[.,]0+$", "", text)
-    if text and not re.fullmatch(r"[0-9]{1,15}", digits):
+    if not text:
+        return default
+    number = number_in(record, re.sub(r"\D", "", text) if _THOUSANDS.fullmatch(text) else text, column)
+    if not number.is_integer() or number < 0:
         raise record.error(f"{shown(text)}, in column {shown(column)}, is not a whole number. Correct it.")
-    return int(digits) if text else default
+    return int(number)
 
 
 def _table_rows(
