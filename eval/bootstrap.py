@@ -36,24 +36,33 @@ def stratified_bootstrap(
     sets: Sequence[tuple[ArrayLike, Groups]], *, seed: int = 0, resamples: int = RESAMPLES
 ) -> Difference:
     """The mean of several sets' means, with each set resampled by itself."""
-    generator = np.random.default_rng(seed)
-    mean, resampled, flipped = 0.0, np.zeros(resamples), np.zeros(resamples)
+    return bootstraps([([differences], groups) for differences, groups in sets], seed, resamples)[0]
+
+
+def bootstraps(
+    sets: Sequence[tuple[Sequence[ArrayLike], Groups]], seed: int = 0, resamples: int = RESAMPLES
+) -> list[Difference]:
+    """For several series over the same questions. They share the draws, which are most of the work."""
+    generator, series = np.random.default_rng(seed), len(sets[0][0])
+    means, resampled, flipped = np.zeros(series), np.zeros((resamples, series)), np.zeros((resamples, series))
     units = 0
     for differences, groups in sets:
         sums, sizes = _group_totals(np.asarray(differences, float), groups)
-        units += len(sums)
-        questions, rows = sizes.sum(), max(1, _DRAWS_AT_ONCE // len(sums))
-        mean += sums.sum() / questions
+        units += (count := len(sizes))
+        questions, rows = sizes.sum(), max(1, _DRAWS_AT_ONCE // count)
+        means += sums.sum(axis=0) / questions
         for start in range(0, resamples, rows):
             # A draw from twice the range gives a group and, from its half, a fair sign for that place.
-            draws = generator.integers(2 * len(sums), size=(min(rows, resamples - start), len(sums)))
-            drawn = questions if groups is None else np.tile(sizes, 2)[draws].sum(axis=1)
-            resampled[start : start + rows] += np.tile(sums, 2)[draws].sum(axis=1) / drawn
-            flipped[start : start + rows] += (2 * ((draws < len(sums)) @ sums) - sums.sum()) / questions
+            draws = generator.integers(2 * count, size=(min(rows, resamples - start), count))
+            places = draws - count * (draws >= count) + count * np.arange(len(draws))[:, None]
+            times = np.bincount(places.ravel(), minlength=draws.size).reshape(draws.shape).astype(float)
+            resampled[start : start + rows] += times @ sums / (times @ sizes)[:, None]
+            flipped[start : start + rows] += (2 * ((draws < count) @ sums) - sums.sum(axis=0)) / questions
     tail = _tail(units, max(1, units - len(sets)))
-    low, high = np.quantile(resampled / len(sets), [tail, 1 - tail])
-    as_extreme = int((np.abs(flipped) >= abs(mean) - 1e-12).sum())
-    return Difference(float(mean / len(sets)), float(low), float(high), (as_extreme + 1) / (resamples + 1))
+    lows, highs = np.quantile(resampled / len(sets), [tail, 1 - tail], axis=0)
+    as_extreme = (np.abs(flipped) >= np.abs(means) - 1e-12).sum(axis=0)
+    figures = np.array([means / len(sets), lows, highs, (as_extreme + 1) / (resamples + 1)])
+    return [Difference(*each) for each in figures.T.tolist()]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -72,10 +81,13 @@ def _tail(units: int, freedom: int) -> float:
 
 
 def _group_totals(differences: np.ndarray, groups: Groups) -> tuple[np.ndarray, np.ndarray]:
-    if not len(differences):
+    """From [series, question] to [group, series], and each group's size."""
+    if not differences.size:
         raise ValueError("There are no differences to resample.")
     if groups is None:
-        return differences, np.ones(len(differences))
+        return differences.T, np.ones(differences.shape[1])
     numbers: dict[Hashable, int] = {}
     members = [numbers.setdefault(group, len(numbers)) for group in groups]
-    return np.bincount(members, differences), np.bincount(members)
+    return np.array([np.bincount(members, each) for each in differences]).T, np.bincount(members).astype(
+        float
+    )

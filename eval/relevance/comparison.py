@@ -8,7 +8,7 @@ import numpy as np
 
 from thicket.readers import Qrels, Reading, Run
 
-from ..bootstrap import Difference, holm, paired_bootstrap
+from ..bootstrap import Difference, Groups, bootstraps, holm, paired_bootstrap
 from .gaps import Gap, gap
 from .groups import passage_groups, rewordings
 from .measures import measured, per_question, ranked
@@ -152,9 +152,7 @@ def compare_runs(
     if by_passage or reworded:
         groups = passage_groups(qrels) if by_passage else [reworded.get(name, name) for name in qrels]
     values = [measured(measures, qrels, run) for run in runs.values()]
-    figures = {
-        measure: _figures([system[measure] for system in values], groups, seed) for measure in measures
-    }
+    figures = _figures(values, groups, seed)
     judged = {name: _judged_share(qrels, run) for name, run in runs.items()}
     # Where only relevant passages are listed, the better system is bound to have more of its results judged.
     pooled = not remarks and any(grade <= 0 for grades in qrels.values() for grade in grades.values())
@@ -234,18 +232,22 @@ def _unsound(figure: Figure) -> Figure:
     return replace(figure, change=replace(figure.change, sound=False)) if figure.change else figure
 
 
-def _figures(values: list[np.ndarray], groups: list[Hashable] | None, seed: int) -> list[Figure]:
-    differences = [system - values[0] for system in values[1:]]
-    tests = [paired_bootstrap(difference, groups, seed=seed) for difference in differences]
-    changes: list[Change | None] = [None]
-    for difference, test, corrected in zip(differences, tests, holm([test.p for test in tests]), strict=True):
-        wins, losses = int((difference > _TIE).sum()), int((difference < -_TIE).sum())
-        ties = len(difference) - wins - losses
-        changes.append(Change(test.mean, test.low, test.high, test.p, corrected, wins, ties, losses))
-    means = [paired_bootstrap(system, groups, seed=seed) for system in values]
-    return [
-        Figure(v, m.mean, m.low, m.high, change) for v, m, change in zip(values, means, changes, strict=True)
-    ]
+def _figures(systems: list[dict[str, np.ndarray]], groups: Groups, seed: int) -> dict[str, list[Figure]]:
+    """By measure, one for each system. The first is the baseline."""
+    values = {(measure, n): each for n, system in enumerate(systems) for measure, each in system.items()}
+    differences = {(measure, n): each - values[measure, 0] for (measure, n), each in values.items() if n}
+    found = bootstraps([([*values.values(), *differences.values()], groups)], seed)
+    tests = dict(zip(differences, found[len(values) :], strict=True))
+    figures: dict[str, list[Figure]] = {measure: [] for measure in systems[0]}
+    for ((measure, n), each), mean in zip(values.items(), found, strict=False):
+        change = None
+        if test := tests.get((measure, n)):
+            corrected = holm([tests[measure, other].p for other in range(1, len(systems))])[n - 1]
+            wins, losses = (int((sign * differences[measure, n] > _TIE).sum()) for sign in (1, -1))
+            ties = len(each) - wins - losses
+            change = Change(test.mean, test.low, test.high, test.p, corrected, wins, ties, losses)
+        figures[measure].append(Figure(each, mean.mean, mean.low, mean.high, change))
+    return figures
 
 
 def _latency(seconds: Mapping[str, float] | None) -> Latency | None:

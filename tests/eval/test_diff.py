@@ -27,7 +27,9 @@ def sheet(path="out/to-judge.csv"):
 
 @pytest.fixture
 def logged(command):
-    write_texts(Path("faq.jsonl"), PASSAGES | {"-rent": f"@Late rent costs nothing at the office.\0 {MARKUP}"})
+    write_texts(
+        Path("faq.jsonl"), PASSAGES | {"-rent": f"@Late rent costs nothing at the office.\0 {MARKUP}"}
+    )
     write_rows("log.csv", [["query", "count"], *([text, n] for n, text in enumerate(ASKED, 1)), ["xyzzy", 1]])
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from ..errors import InputError
 from . import columns
@@ -40,6 +41,16 @@ class Clicks:
         return sum(count for (_, position), count in self.shown.items() if position == top)
 
 
+class Shown(NamedTuple):
+    ids: tuple[str, ...]
+    position: int  # Of the first.
+    clicked: frozenset[str]
+
+
+Pages = Iterator[tuple[Shown, int]]  # With how often.
+Read = Callable[[Record, int], Pages]  # From a row and its count.
+
+
 def read_clicks(
     source: Source,
     *,
@@ -50,83 +61,91 @@ def read_clicks(
     """By question. A row is a search, with its shown and its clicked ids, or one result of a search."""
     reading = Reading(str(source), "distinct question")
     known = (*_SHOWN, *_CLICKED, *columns.RANK, *columns.PASSAGE_ID)
-    log: dict[str, Clicks] = defaultdict(Clicks)
+    counts: Counter[tuple[str, Shown]] = Counter()  # Most searches repeat another, clicks and all.
     searches: Counter[str] = Counter()
     names: dict[str, str] = {}
+    present = None
     for record, question, count in asked(source, text_columns, count_column, reading, known):
-        names |= {plain(name): name for name in record.fields}  # JSON may leave out an empty list.
+        if record.fields.keys() != present:  # JSON may leave out an empty list.
+            present = record.fields.keys()
+            names |= {plain(name): name for name in present}
+            read = (_searches if first_of(_SHOWN, names) else _results)(record, names, reading)
         searches[question] += count
-        rows = _search if first_of(_SHOWN, names) else _result
-        for place, impressions, clicks in rows(record, names, count, reading):
-            log[question].shown[place] += impressions
-            log[question].clicked[place] += clicks
-    if not any(clicks.clicked.total() for clicks in log.values()):
+        for page, times in read(record, count):
+            counts[question, page] += times
+    if not any(times and page.clicked for (_, page), times in counts.items()):
         raise InputError(
             f"{source} holds no click on a passage that was shown. Give the columns query, shown and "
             f"clicked, with the same ids in the last two. It has {listed(names.values())}."
         )
-    first = min(1, *(position for clicks in log.values() for _, position in clicks.shown))  # Or else 0.
-    merged: dict[str, Clicks] = defaultdict(Clicks)
-    for question, usual in usual_spellings(searches).items():
-        for (passage, position), impressions in log[question].shown.items():
-            merged[usual].shown[passage, position + 1 - first] += impressions
-            merged[usual].clicked[passage, position + 1 - first] += log[question].clicked[passage, position]
-    reading.count = len(merged)
+    first = min(1, min(page.position for _, page in counts))  # Or else 0.
+    usual, log = usual_spellings(searches), defaultdict[str, Clicks](Clicks)
+    for (question, page), times in counts.items():
+        clicks = log[usual[question]]
+        for passage in dict.fromkeys(page.ids):
+            place = passage, page.position + page.ids.index(passage) + 1 - first
+            clicks.shown[place] += times
+            clicks.clicked[place] += times * (passage in page.clicked)
+    reading.count = len(log)
     reading.finish(on_read)
-    return dict(merged)
+    return dict(log)
 
 
-Rows = Iterator[tuple[Place, int, int]]  # With the impressions and the clicks.
-
-
-def _search(record: Record, names: dict[str, str], count: int, reading: Reading) -> Rows:
-    shown_column, clicked_column = _column(_SHOWN, names), _column(_CLICKED, names)
+def _searches(first: Record, names: dict[str, str], reading: Reading) -> Read:
+    shown_column, clicked_column, offset = (_column(usual, names) for usual in (_SHOWN, _CLICKED, _OFFSET))
     reading.roles |= {"shown ids": [shown_column], "clicked ids": [clicked_column] * bool(clicked_column)}
-    ids = _ids(record.fields.get(shown_column))
-    if not ids:
-        reading.remark("no_shown_rows", record.line)
-        return
-    cell = record.fields.get(clicked_column)
-    clicked = {cell_id(cell)} if cell_id(cell) in ids else set(_ids(cell))
-    if any(name.casefold() not in _NONE for name in clicked.difference(ids)):
-        reading.remark("unshown_clicks", record.line)
-    start = whole_number(record, _column(_OFFSET, names), 0)
-    for passage in dict.fromkeys(ids):
-        yield (passage, start + ids.index(passage) + 1), count, count * (passage in clicked)
+
+    def read(record: Record, count: int) -> Pages:
+        if not (ids := _ids(record.fields.get(shown_column))):
+            reading.remark("no_shown_rows", record.line)
+            return
+        cell = record.fields.get(clicked_column)
+        clicked = frozenset([cell_id(cell)] if cell_id(cell) in ids else _ids(cell))
+        if any(name.casefold() not in _NONE for name in clicked.difference(ids)):
+            reading.remark("unshown_clicks", record.line)
+        yield Shown(ids, whole_number(record, offset, 0) + 1, clicked.intersection(ids)), count
+
+    return read
 
 
-def _result(record: Record, names: dict[str, str], count: int, reading: Reading) -> Rows:
-    passage, position = _column(columns.PASSAGE_ID, names), _column(columns.RANK, names)
-    clicked = _column(_CLICKED, names)
+def _results(first: Record, names: dict[str, str], reading: Reading) -> Read:
+    passage, position, clicked, summed = (
+        _column(usual, names) for usual in (columns.PASSAGE_ID, columns.RANK, _CLICKED, _IMPRESSIONS)
+    )
     if not passage or not position:
-        raise record.error(
-            f"there is no column 'shown' among {listed(record.fields)}. Give the columns query, shown and "
+        raise first.error(
+            f"there is no column 'shown' among {listed(first.fields)}. Give the columns query, shown and "
             "clicked; or query, passage id, position and clicked."
         )
     reading.roles |= {"passage": [passage], "position": [position], "clicks": [clicked] * bool(clicked)}
-    if not (name := cell_id(record.fields.get(passage))):
-        reading.remark("no_passage_rows", record.line)
-        return
-    if (rank := whole_number(record, position, -1)) < 0:
-        raise record.error(f"column {shown(position)} is empty. Fill it in.")
-    answer = _ANSWERS.get(cell_text(record.fields.get(clicked)).casefold())
-    if summed := _column(_IMPRESSIONS, names):
-        count = whole_number(record, summed, 1)
-    clicks = whole_number(record, clicked, 0) if answer is None else answer * count
-    yield (name, rank), count, min(clicks, count)  # A second click on a result says nothing more.
+
+    def read(record: Record, count: int) -> Pages:
+        if not (name := cell_id(record.fields.get(passage))):
+            reading.remark("no_passage_rows", record.line)
+            return
+        if (rank := whole_number(record, position, -1)) < 0:
+            raise record.error(f"column {shown(position)} is empty. Fill it in.")
+        answer = _ANSWERS.get(cell_text(record.fields.get(clicked)).casefold())
+        count = whole_number(record, summed, 1) if summed else count
+        # A second click on a result says nothing more.
+        clicks = min(whole_number(record, clicked, 0), count) if answer is None else answer * count
+        yield Shown((name,), rank, frozenset([name])), clicks
+        yield Shown((name,), rank, frozenset()), count - clicks
+
+    return read
 
 
 def _column(usual: Sequence[str], names: dict[str, str]) -> str:
     return names.get(first_of(usual, names) or "", "")
 
 
-def _ids(cell: Any) -> list[str]:
-    """A list, also as JSON, Python or PostgreSQL print one; or ids with a separator or spaces between."""
-    text = cell_text(cell)
-    if isinstance(cell, list):
-        items = cell
-    elif text[:1] + text[-1:] in ("[]", "{}"):
-        items = ["".join(item) for item in _QUOTED.findall(text[1:-1])]
-    else:
-        items = text.split(next((mark for mark in _SEPARATORS if mark in text), None))
-    return list(filter(None, map(cell_id, items)))
+def _ids(cell: Any) -> tuple[str, ...]:
+    return tuple(filter(None, map(cell_id, cell))) if isinstance(cell, list) else _ids_in(cell_text(cell))
+
+
+@lru_cache(maxsize=4096)
+def _ids_in(text: str) -> tuple[str, ...]:
+    """A list as JSON, Python or PostgreSQL print one; or ids with a separator or spaces between."""
+    if text[:1] + text[-1:] in ("[]", "{}"):
+        return _ids(["".join(item) for item in _QUOTED.findall(text[1:-1])])
+    return _ids(text.split(next((mark for mark in _SEPARATORS if mark in text), None)))
