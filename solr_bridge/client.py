@@ -25,6 +25,7 @@ Headers = Mapping[str, str]
 
 CONNECTIONS = 256
 AS_JSON = [("wt", "json"), ("indent", "off"), ("omitHeader", "false")]
+ONE_PASS = ("distrib.singlePass", "true")  # Shards send their hits whole, and are not asked again.
 _FORM = {"Content-Type": "application/x-www-form-urlencoded; charset=UTF-8"}
 _CHUNK_BYTES = 1_000_000
 

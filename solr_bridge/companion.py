@@ -12,14 +12,13 @@ from typing import Any
 
 from thicket.graph.binary import utf8
 
-from .client import Headers, Parameters, Solr, Wait
+from .client import ONE_PASS, Headers, Parameters, Solr, Wait
 from .errors import SolrError
 from .queries import one_of
 
 HANDLER = "thicket-companion"
 _PARTS_A_PASSAGE = 2  # A long passage has an entry for each part, and several may be near.
 _MOST_COLLECTIONS = 10_000
-_ONE_PASS = ("distrib.singlePass", "true")  # Saves asking the shards again for so little.
 
 
 def digest(*parts: str) -> str:
@@ -74,8 +73,11 @@ class Companion:
     def analyses(self, version: str, texts: Sequence[str]) -> dict[str, bytes]:
         """Found by the text itself, so a stale one is never fetched, and any alias will do."""
         text_of = {digest(version, text): text for text in texts}
-        one_each = ("group", "true"), ("group.field", "digest"), ("group.main", "true")
-        found = self.entries(one_of("digest", text_of), "digest,analysis", len(text_of), *one_each)
+        query, fields = one_of("digest", text_of), "digest,analysis"
+        found = self.entries(query, fields, len(text_of) + 1, ONE_PASS)
+        if len(found) > len(text_of):  # Copies of one text may have crowded out another. Grouping is slower.
+            one_each = ("group", "true"), ("group.field", "digest"), ("group.main", "true")
+            found = self.entries(query, fields, len(text_of), *one_each)
         return {text_of[entry["digest"]]: b64decode(entry.get("analysis", "")) for entry in found}
 
     def nearest(
@@ -88,7 +90,7 @@ class Companion:
         rows = _PARTS_A_PASSAGE * count
         query = f"{{!knn f={vector_field(len(vector))} topK={rows}}}{vector}"
         try:
-            found = self.entries(query, "key", rows, *(("fq", each) for each in filters), _ONE_PASS)
+            found = self.entries(query, "key", rows, *(("fq", each) for each in filters), ONE_PASS)
         except SolrError as error:
             if error.status == 400 and "undefined field" in str(error):  # Indexed with another encoder.
                 return []

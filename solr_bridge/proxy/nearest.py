@@ -1,14 +1,12 @@
-"""The keys of the passages nearest to a question, from the local store or the companion.
+"""The keys of the passages nearest to a question, in that order, from the local store or the companion.
 
 Neither knows who may see what, so a key goes no further than a search of the client's own collection.
 """
 
 import threading
-from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -26,21 +24,6 @@ from .search import Search
 _RELOAD_SECONDS = 0.1  # A search waits so long for changed vectors, and then makes do with the last ones.
 
 
-class Nearest(Protocol):
-    def covers(self, search: Search) -> bool:
-        """False where we know, without asking Solr, that there are no vectors."""
-
-    def keys(
-        self,
-        search: Search,
-        question: Thicket,
-        count: int,
-        until: float,
-        among: Collection[str] | None = None,
-    ) -> list[str]:
-        """The nearest first."""
-
-
 @dataclass(frozen=True)
 class InCompanion:
     solr: Solr
@@ -50,12 +33,7 @@ class InCompanion:
         return True
 
     def keys(
-        self,
-        search: Search,
-        question: Thicket,
-        count: int,
-        until: float,
-        among: Collection[str] | None = None,
+        self, search: Search, question: Thicket, count: int, until: float, among: list[str] | None = None
     ) -> list[str]:
         companion = Companion(self.solr, self.name, search.headers, search.wait)
         return companion.nearest(search.collection.split(","), question.tables.vector.tolist(), count, among)
@@ -82,17 +60,13 @@ class InStore:
         self._lock = threading.Lock()
 
     def covers(self, search: Search) -> bool:
+        """False where we know, without asking Solr, that there are no vectors."""
         with suppress(OSError):
             return any(file.path.exists() for file in self._files(search).values())
         return False
 
     def keys(
-        self,
-        search: Search,
-        question: Thicket,
-        count: int,
-        until: float,
-        among: Collection[str] | None = None,
+        self, search: Search, question: Thicket, count: int, until: float, among: list[str] | None = None
     ) -> list[str]:
         found, allowed = [], None if among is None else set(among)
         for name, file in self._files(search).items():
@@ -134,3 +108,6 @@ class InStore:
             return earlier
         held.earlier = None
         return result(held.latest, until)
+
+
+Nearest = InCompanion | InStore

@@ -17,7 +17,7 @@ from ..queries import PlainWords
 from ..queues import result
 from ..scoring import Scorer
 from .hybrid import Hybrid
-from .nearest import InCompanion, InStore, Nearest
+from .nearest import InCompanion, InStore
 from .options import RequestOptions
 from .orders import Place, reorder
 from .search import Search
@@ -47,7 +47,7 @@ class Ranker:
         self._companion = companion
         self._metrics = metrics
         store = scorer.reranker.analyser.store
-        self._nearest: Nearest = InCompanion(solr, companion) if companion else InStore(solr, store)
+        self._nearest = InCompanion(solr, companion) if companion else InStore(solr, store)
         self._hybrid = Hybrid(windows, self._nearest)
 
     def widens(self, search: Search, asked: Asked) -> bool:

@@ -27,9 +27,7 @@ class Report:
     outcome: str = "reranked"  # Or "bypassed", or "fallback".
     order: str = "thicket"
     details: dict[str, str | int] = field(default_factory=dict)
-    explanations: dict[str, Any] | None = (
-        None  # None unless they were asked for, and the reply can hold them.
-    )
+    explanations: dict[str, Any] | None = None  # If they were asked for, and the reply can hold them.
 
     @property
     def facts(self) -> dict[str, str | int]:

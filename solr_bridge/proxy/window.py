@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..client import Parameters, Solr
+from ..client import ONE_PASS, Parameters, Solr
 from ..documents import Document, passage
 from ..errors import Unranked
 from ..handlers import Echo, echo
@@ -110,7 +110,8 @@ class Windows:
         """Those of the `keys` that the search finds, as they would be in its `window`."""
         if not keys:
             return []
-        narrowed = search.plus([json_filter(one_of(window.key, keys))])
+        # Solr expands groups only in its second pass.
+        narrowed = search.plus([json_filter(one_of(window.key, keys)), *[ONE_PASS] * (not window.collapsed)])
         found = self._candidates(narrowed, window, fields, len(keys))[0]
         return [hit for hit in found if hit.id in keys]  # A handler that fixes fq may ignore our filter.
 

@@ -84,9 +84,10 @@ class Admission:
         self._check(int(declared) if declared.isdecimal() else 0)
         try:
             async with asyncio.timeout(_UPLOAD_SECONDS):
-                while (message := await asyncio.wait_for(receive(), _STALL_SECONDS))[
-                    "type"
-                ] == "http.request":
+                while True:
+                    message = await asyncio.wait_for(receive(), _STALL_SECONDS)
+                    if message["type"] != "http.request":
+                        return None
                     body += (chunk := message.get("body", b""))
                     self._load.bytes += len(chunk)
                     self._check(len(body))
@@ -101,7 +102,6 @@ class Admission:
         finally:
             self._load.bytes -= len(body)
             body.clear()  # A refusal's traceback would hold it while the rest is discarded.
-        return None
 
     def _check(self, size: int) -> None:
         if size > self._max_body:

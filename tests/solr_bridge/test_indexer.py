@@ -77,6 +77,14 @@ def test_sidecars_share_the_companion(solr, companion, new_site):
     assert analyses(site) == {"field": DEPTH}
 
 
+def test_copies_of_one_text_do_not_crowd_out_the_analysis_of_another(solr, collection, companion):
+    texts = ["It is warm.", "It is cold."]
+    solr.add(collection, [{"id": f"copy{n}", "text": texts[n == 15]} for n in range(30)])
+    index(solr, collection, "--companion", companion)
+    version = Reranker(encoder="none").analyser.version
+    assert Companion(Solr(solr.url), companion).analyses(version, texts).keys() == set(texts)
+
+
 def test_an_update_chain_that_rewrites_documents_never_runs(standalone):
     def rewriting(conf):
         chain = """<updateRequestProcessorChain name="rewriting" default="true">
