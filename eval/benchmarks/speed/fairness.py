@@ -28,7 +28,7 @@ from thicket.cli.console import new_app, run, tell
 from thicket.readers import read_corpus, read_queries
 
 from ...markdown import print_table
-from .sites import Site, milliseconds, new_collection, sidecar
+from .sites import Port, Site, milliseconds, new_collection, sidecar, started_solr
 
 _CLIENTS, _WARM_UPS = 2, 10
 _PATIENCE = "3600"  # So that only its client's leaving ends a large request.
@@ -136,11 +136,11 @@ def _memory(site: Site, store: Path) -> list[list[str]]:
 
 def fairness(
     dataset: Annotated[str, typer.Argument(help="A BEIR folder, or a corpus with --queries.")],
-    standalone: Annotated[str, typer.Option(metavar="URL", help="From .ci/solr standalone.")],
     queries: Annotated[str | None, typer.Option(metavar="FILE", help="The questions.")] = None,
     documents: Annotated[int, typer.Option(min=1, help="Index so many.")] = 2000,
     rounds: Annotated[int, typer.Option(min=1, help="Requests of each kind timed in each state.")] = 30,
     memory: Annotated[bool, typer.Option(help="Also measure the memory for one longest passage.")] = True,
+    port: Port = 18983,
     encoder: options.Encoder = settings.DEFAULT_ENCODER,
 ) -> None:
     """Time small requests on an idle worker, beside the largest requests, and once those are abandoned."""
@@ -151,9 +151,11 @@ def fairness(
     # Every state meets the same questions. A number makes each question and passage new to the worker.
     questions = (f"{text} {number}" for number, text in enumerate(cycle(asked[:rounds])))
     texts = (f"{number} {document.text}" for number, document in enumerate(cycle(corpus)))
-    solr = Solr(standalone, timeout=300)
-    with tempfile.TemporaryDirectory() as scratch, new_collection(solr, corpus, cloud=False) as collection:
-        site, store = Site(solr, collection, ["--encoder", encoder]), Path(scratch)
+    with tempfile.TemporaryDirectory() as scratch, started_solr("standalone", port) as solr:
+        site, store = (
+            Site(solr, new_collection(solr, "fairness", corpus), ["--encoder", encoder]),
+            Path(scratch),
+        )
         site.index(store)
         with sidecar(site, store, "--patience", _PATIENCE) as (address, _):
             print_table(_times(site, address, questions, texts, rounds))

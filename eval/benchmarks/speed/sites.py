@@ -4,28 +4,33 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 import time
-import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import psutil
 import requests
+import typer
 
 from solr_bridge import SolrError
 from solr_bridge.client import Solr
-from solr_bridge.indexing.creation import exists
 from solr_bridge.queries import plain_words
 from thicket import ThicketError
 from thicket.readers import Document
 
+from ...markdown import print_table
+
 TEXT = "body_txt_en"  # In Solr's default schema, a stored English field.
 PAGE = [("fl", f"id,{TEXT},score"), ("rows", "10")]
-_COMMAND = [sys.executable, "-m", "solr_bridge.cli"]
 _LAUNCHER = Path(__file__).resolve().parents[3] / ".ci/solr"
+
+Row = dict[str, str]
+Port = Annotated[int, typer.Option(help="Solr's. It also takes those 1,000 below and above.")]
 
 
 @dataclass(frozen=True)
@@ -33,10 +38,11 @@ class Site:
     solr: Solr
     collection: str
     model: list[str]
+    program: Sequence[str] = (sys.executable, "-m", "solr_bridge.cli")
 
     def command(self, name: str, store: Path, *more: str) -> list[str]:
         source = ["--solr", self.solr.url, "--collection", self.collection, "--field", TEXT]
-        return [*_COMMAND, name, *source, *self.model, "--store", str(store), *more]
+        return [*self.program, name, *source, *self.model, "--store", str(store), *more]
 
     def index(self, store: Path, *more: str) -> None:
         if subprocess.run(self.command("index", store, *more)).returncode:
@@ -54,7 +60,7 @@ class Site:
 
 
 @contextmanager
-def started_solr(mode: str, port: int, home: Path) -> Iterator[Solr]:
+def started_solr(mode: str, port: int) -> Iterator[Solr]:
     """`mode` is standalone or cloud, as `.ci/solr install` fetched it."""
     if not _LAUNCHER.exists():
         raise ThicketError("This benchmark starts Solr through .ci/solr. Run it from a checkout.")
@@ -69,9 +75,12 @@ def started_solr(mode: str, port: int, home: Path) -> Iterator[Solr]:
 
     if answers():
         raise ThicketError(f"Another Solr has port {port}. Choose a free --port.")
-    with subprocess.Popen(
-        [_LAUNCHER, mode, str(port), home], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        subprocess.Popen(
+            [_LAUNCHER, mode, str(port), home], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        ) as process,
+    ):
         try:
             while not answers():
                 if process.poll() is not None:
@@ -84,23 +93,16 @@ def started_solr(mode: str, port: int, home: Path) -> Iterator[Solr]:
             process.kill()
 
 
-@contextmanager
-def new_collection(solr: Solr, documents: list[Document], *, cloud: bool) -> Iterator[str]:
-    """A collection of its own, deleted afterwards with its companion. A core needs Solr on this machine."""
-    name, admin = f"thicket_bench_{uuid.uuid4().hex[:8]}", "admin/collections" if cloud else "admin/cores"
-    if not cloud:
+def new_collection(solr: Solr, name: str, documents: list[Document], *, cloud: bool = False) -> str:
+    """In a Solr from `started_solr`, which takes it along when it ends."""
+    if cloud:
+        solr.get("admin/collections", {"action": "CREATE", "name": name, "numShards": "2"})
+    else:
         home = Path(solr.get("admin/info/system")["solr_home"])
         shutil.copytree(home / "configsets/_default", home / name)
-    solr.get(admin, {"action": "CREATE", "name": name} | ({"numShards": "2"} if cloud else {}))
-    try:
-        solr.write(
-            f"{name}/update", [{"id": each.id, TEXT: each.text} for each in documents], {"commit": "true"}
-        )
-        yield name
-    finally:
-        for each in (name, f"{name}_companion") if exists(solr, f"{name}_companion") else (name,):
-            unload = {"action": "UNLOAD", "core": each, "deleteInstanceDir": "true"}
-            solr.get(admin, {"action": "DELETE", "name": each} if cloud else unload)
+        solr.get("admin/cores", {"action": "CREATE", "name": name})
+    solr.write(f"{name}/update", [{"id": each.id, TEXT: each.text} for each in documents], {"commit": "true"})
+    return name
 
 
 @contextmanager
@@ -126,3 +128,8 @@ def milliseconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return 1000 * (time.perf_counter() - started)
+
+
+def print_rows(rows: list[Row]) -> None:
+    if rows:
+        print_table([list(rows[0]), *(list(row.values()) for row in rows)])

@@ -2,16 +2,21 @@
 
 Run: python -m thicket_eval.benchmarks.speed.solr_peers DATA/ranking CACHE"""
 
+import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Annotated, NamedTuple
 
 import ir_measures
 import numpy as np
+import requests
 import typer
 
+from solr_bridge import SolrRetriever
 from solr_bridge.client import Parameters, Solr
 from thicket import Reranker, ThicketError, settings
 from thicket.cli import options
@@ -19,11 +24,21 @@ from thicket.cli.console import new_app, run, tell
 from thicket.readers import Document, read_corpus, read_qrels, read_queries
 
 from ...bootstrap import paired_bootstrap
-from ...markdown import print_table
 from . import knn_peer
-from .sites import PAGE, TEXT, Site, new_collection, sidecar, started_solr
-from .solr import DEPTH, Row, overhead
+from .sites import (
+    PAGE,
+    TEXT,
+    Port,
+    Row,
+    Site,
+    milliseconds,
+    new_collection,
+    print_rows,
+    sidecar,
+    started_solr,
+)
 
+DEPTH, _WARM_UPS = 100, 10
 _SET_UPS = {"standalone": "standalone, local store", "cloud": "SolrCloud, companion"}
 _EDISMAX, _KNN, _SIDECAR, _OVER_KNN = "eDisMax", "kNN", "sidecar", "sidecar on kNN's hits"
 
@@ -107,48 +122,74 @@ def _quality(judged: Judged, values: dict[str, np.ndarray]) -> Row:
     }
 
 
+def _overhead(site: Site, address: str, reranker: Reranker, questions: list[str]) -> Row:
+    """Each question is new to the sidecar and to `reranker`. Solr and the sidecar take turns to go first."""
+    front, retriever = (
+        Solr(f"{address}/solr", timeout=300),
+        SolrRetriever(site.solr.url, site.collection, TEXT),
+    )
+
+    def proxied(question: str) -> None:
+        response = site.through(front, question, ("thicket.order", "thicket"))
+        if response.json().get("response") is None or "no-vectors" in response.headers["X-Thicket"]:
+            raise ThicketError(f"The sidecar answered {response.headers['X-Thicket']}: {response.text[:200]}")
+
+    times = []
+    for number, question in enumerate(questions):
+        pair: list[Callable[[], object]] = [partial(site.plain, question), partial(proxied, question)]
+        turn = 1 if number % 2 else -1
+        plain, through = [milliseconds(work) for work in pair[::turn]][::turn]
+        texts = [hit.text for hit in retriever.search(question, DEPTH)]
+        alone = milliseconds(partial(reranker.rerank, question, texts))
+        times.append((plain, alone, through, through - plain - alone))
+    names = ("plain Solr", "in-process re-rank", "through the sidecar", "added")
+    columns = list(zip(*times[_WARM_UPS:], strict=True))
+    metrics = requests.get(f"{address}/metrics", timeout=30).text
+    states = {state: float(n) for state, n in re.findall(r'analyses_total{state="(\w+)"} (\S+)', metrics)}
+    if states["missing"] or states["stale"]:
+        raise ThicketError("Some candidates were not indexed, so the times do not count.")
+    return {
+        **{f"{name}, ms": f"{median(column):.1f}" for name, column in zip(names, columns, strict=True)},
+        "added, p95": f"{np.percentile(columns[-1], 95):.1f}",
+        "fetched from the companion": f"{states['field'] / sum(states.values()):.0%}",
+    }
+
+
 def solr_peers(
     data: Annotated[Path, typer.Argument(help="The folder that holds the judged sets.")],
     cache: Annotated[Path, typer.Argument(help="Keeps the peer's vectors and our analyses between runs.")],
     sets: Annotated[str, typer.Option(help="With commas between.")] = "doc2dial,techqa",
     questions: Annotated[int | None, typer.Option(min=20, help="Ask only so many of each set.")] = None,
     timed: Annotated[bool, typer.Option(help="Also measure the time that the sidecar adds.")] = True,
-    port: Annotated[int, typer.Option(help="Solr's. It also takes those 1,000 below and above.")] = 18983,
+    port: Port = 18983,
     encoder: options.Encoder = settings.DEFAULT_ENCODER,
 ) -> None:
     """Start each Solr in turn, load the sets, and ask every judged question of each system."""
     collections = [_judged(data / name, cache, questions) for name in sets.split(",")]
-    store, quality, times = cache / "store", list[Row](), list[Row]()
+    quality, times = list[Row](), list[Row]()
     for mode, set_up in _SET_UPS.items():
-        with (
-            tempfile.TemporaryDirectory() as scratch,
-            started_solr(mode, port, Path(scratch, "solr")) as solr,
-        ):
+        with tempfile.TemporaryDirectory() as empty, started_solr(mode, port) as solr:
             for judged in collections:
                 tell(f"Measuring {judged.name}: {set_up}.")
-                with new_collection(solr, [], cloud=mode == "cloud") as collection:
-                    site, named = (
-                        Site(solr, collection, ["--encoder", encoder]),
-                        {"set": judged.name, "set-up": set_up},
+                named, store = {"set": judged.name, "set-up": set_up}, cache / "store"
+                collection = new_collection(solr, judged.name, [], cloud=mode == "cloud")
+                site = Site(solr, collection, ["--encoder", encoder])
+                more = ["--companion", f"{collection}_companion"] if mode == "cloud" else []
+                serving = partial(sidecar, site, Path(empty) if more else store, *more)
+                _load(site, judged)
+                site.index(store, *more)
+                with serving() as (address, _):
+                    quality.append(
+                        named | _quality(judged, _peers(site, judged) | _served(site, address, judged))
                     )
-                    more = ["--companion", f"{collection}_companion"] if mode == "cloud" else []
-                    _load(site, judged)
-                    site.index(store, *more)
-                    values = _peers(site, judged)
-                    with sidecar(site, Path(scratch, collection) if more else store, *more) as (address, _):
-                        values |= _served(site, address, judged)
-                    quality.append(named | _quality(judged, values))
-                    tell(str(quality[-1]))
-                    if timed:  # In a new sidecar, to which every question is new. Solr is warm by now.
-                        with sidecar(site, Path(scratch, collection) if more else store, *more) as (
-                            address,
-                            _,
-                        ):
-                            reranker = Reranker(store=store, encoder=encoder)
-                            asked = list(dict.fromkeys(judged.questions.values()))
-                            times.append(named | overhead(site, address, reranker, asked))
-    for rows in filter(None, (quality, times)):
-        print_table([list(rows[0]), *(list(row.values()) for row in rows)])
+                if timed:  # In a new sidecar, to which every question is new. Solr is warm by now.
+                    asked = list(dict.fromkeys(judged.questions.values()))
+                    with serving() as (address, _):
+                        times.append(
+                            named | _overhead(site, address, Reranker(store=store, encoder=encoder), asked)
+                        )
+    print_rows(quality)
+    print_rows(times)
 
 
 if __name__ == "__main__":
