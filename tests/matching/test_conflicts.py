@@ -128,9 +128,9 @@ def test_a_conflict_names_its_kind_and_words(question, passage, expected):
 
 
 def test_two_words_that_change_places_are_tied_to_something_else():
-    assert conflicts(coloured("rusty", "yellow"), coloured("yellow", "rusty")) == [
-        ("attachment", "rusty car", "yellow car"),
-        ("attachment", "yellow van", "rusty van"),
+    assert conflicts(coloured("red", "yellow"), coloured("yellow", "red")) == [
+        ("attachment", "red car", "yellow car"),
+        ("attachment", "yellow van", "red van"),
     ]
 
 
@@ -158,6 +158,8 @@ AGREEING = {
     "a numeral": (holds("two"), holds("2")),
     "within the limit": (weighs("3"), LIMIT),
     "another modifier": (coloured("rusty", "yellow"), coloured("stolen", "yellow")),
+    "adjectives that can both hold": (coloured("rusty", "yellow"), coloured("yellow", "rusty")),
+    "two sums of one unit": (f"{holds('two')} | {holds('five')}", holds("three")),
     "another event": (clause("Mary", "sold", "boat"), clause("John", "sold", "house")),
     "opposite nouns": (clause("show", "fills", "day"), clause("show", "fills", "night")),
     "someone else's age": (
@@ -198,7 +200,7 @@ def test_a_passage_that_repeats_the_question_has_no_conflict_whatever_else_it_sa
                 rng.choice([clause, denied])(parties[0], rng.choice(["see", "follow"]), parties[1]),
                 journey(*rng.sample(["Oslo", "Bergen", "Leeds"], 2)),
                 holds(rng.randint(2, 4)),
-                coloured(*rng.sample(["rusty", "yellow", "stolen"], 2)),
+                coloured(*rng.sample(["red", "yellow", "stolen"], 2)),
                 tea(rng.choice(["with", "without"])),
             ]
         )

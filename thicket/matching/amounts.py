@@ -41,14 +41,21 @@ def _is_amount(text: Text, quantity: np.void) -> bool:
 
 
 @inner
+def _rivals(text: Text, unit: int) -> int:
+    """How many quantities but one have the unit."""
+    rivals = -1
+    for quantity in text.quantities:
+        rivals += quantity["unit"] == unit
+    return rivals
+
+
+@inner
 def out_of_range(ours: Text, quantity: np.void, theirs: Text, other: np.void) -> int:
     """The kind of conflict, or 0, between two quantities in one unit that cannot be equal."""
     word, place, unit = np.int64(quantity["word"]), np.int64(other["word"]), quantity["unit"]
-    said, heard, rivals = ours.words[word]["status"], theirs.words[place]["status"], -1
+    said, heard, rivals = ours.words[word]["status"], theirs.words[place]["status"], _rivals(theirs, unit)
     if heard & UNCLAIMED or not (_is_amount(ours, quantity) and _is_amount(theirs, other)):
         return 0
-    for rival in theirs.quantities:
-        rivals += rival["unit"] == unit
     asked, told = overlap(ours, word, theirs, place), overlap(theirs, place, ours, word)
     if heard & _BOUND and heard & CASE and not said & _BOUND:
         about = told.near + told.far > 0
@@ -64,6 +71,8 @@ def out_of_range(ours: Text, quantity: np.void, theirs: Text, other: np.void) ->
         return _THRESHOLD if about and is_rule(theirs) else 0
     counted = ours.keys[head_of(ours, word)]
     if rivals or counted != theirs.keys[head_of(theirs, place)] or (said | heard) & _UNREPORTED:
+        return 0
+    if asked.dated or _rivals(ours, unit):  # Counts change with time, and one unit may measure two things.
         return 0
     if (said | heard) & _BOUND:
         return _THRESHOLD if asked.near > 0 and 2 * asked.absent_from_clause <= asked.near + 1 else 0

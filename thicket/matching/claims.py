@@ -21,6 +21,7 @@ _ENDS, _WITH_THEME = int(Status.SOURCE | Status.GOAL), int(Status.WITH | Status.
 _I, _WE, _YOU = int(Status.BY_I), int(Status.BY_WE), int(Status.BY_YOU)
 _PERSON, _THING = int(Status.BY_PERSON | Status.BY_GROUP), int(Status.BY_THING)
 _TO_ASKER, _TO_YOU = int(Status.TO_I | Status.TO_WE), int(Status.TO_YOU)
+_DEALT = int(Status.INWARD | Status.OUTWARD)  # One buys what another sells.
 _AGENTS, _TIMED = _I | _WE | _YOU | _PERSON | _THING, _BEFORE | _AFTER
 
 
@@ -113,7 +114,7 @@ def same_fact(ours: Text, word: int, theirs: Text, place: int) -> bool:
     of_one = ours.keys[head_of(ours, word)] == theirs.keys[head_of(theirs, place)]
     if opposite:  # Of nouns, "day" and "night" deny nothing.
         predicate = own["upos"] == _VERB or (own["upos"] == _ADJECTIVE and (of_one or not modifies))
-        if not predicate or count(ours, theirs.keys[place]) or (said | heard) & _DENIED:
+        if not predicate or count(ours, theirs.keys[place]) or (said | heard) & (_DENIED | _DEALT):
             return False
     else:  # A noun must be missing from the very place where the other text has it.
         elsewhere = noun and not (of_one and own["head"])

@@ -45,7 +45,7 @@ def _at_edges(ours: Text, theirs: Text, kinship: np.ndarray, found: np.ndarray) 
             if kinship[near, head] != _SAME or kinship[far, filler] == _SAME:
                 continue
             if link["role"] == other["role"] and link["marker"] == other["marker"]:
-                kind = other_filler(ours, link, theirs, other)
+                kind = other_filler(ours, link, theirs, other, kinship[far, filler] == _OPPOSITE)
                 if kind == _NAME:
                     _state(found, kind, filler, filler, far, far)
                 elif kind == _ATTACHMENT:

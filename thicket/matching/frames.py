@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compiled import inner
-from ..graph import Status, WordKind
+from ..graph import Mark, Status, WordKind
 from ..graph.labels import DEPRELS, UPOS
 from ..meaning.numbers import word_key
 
@@ -18,7 +18,8 @@ def one_of(labels: tuple[str, ...], names: str) -> int:
 _CONTENT, _CONJUNCT = int(WordKind.CONTENT), DEPRELS.index("conj")
 _CLAUSES = one_of(DEPRELS, "advcl advcl:relcl acl acl:relcl csubj parataxis")
 _VERB, _NUMERAL, _MINOR = UPOS.index("VERB"), UPOS.index("NUM"), one_of(UPOS, "ADV NUM")
-_OLD, _YEAR = word_key("old"), word_key("year")
+_OLD, _YEAR, _ARTICLE = map(word_key, ("old", "year", "a"))  # "Title 29-A" shares nothing with "a man".
+_DATE, _TIMED = int(Mark.TIME), int(Status.BEFORE | Status.AFTER)
 _NEAR = 25  # Words on either side, within a sentence.
 _SHORT = 90  # Words. A longer passage is on several topics.
 # What the passage's writer did or has is another case, and denies nothing of the asker's.
@@ -48,6 +49,9 @@ class Overlap(NamedTuple):
     absent: int
     absent_from_clause: int  # Of `absent`, those of the word's own clause.
     negated: bool  # Whether anything in the sentence is denied or excepted.
+    dated: (
+        bool  # Whether it has a date that the counterpart's lacks, or is about the time before or after one.
+    )
 
 
 @inner
@@ -90,12 +94,12 @@ def overlap(text: Text, word: int, other: Text, place: int) -> Overlap:
     """A number's unit does not count. Nor does an absent adverb or number: it is still the same event."""
     (start, end), (first, last) = _sentence_of(text, word), _sentence_of(other, place)
     unit = head_of(text, word) if text.words[word]["upos"] == _NUMERAL else word
-    clause, near, far, absent, in_clause, negated = clause_of(text, word), 0, 0, 0, 0, False
+    clause, near, far, absent, in_clause, negated, dated = clause_of(text, word), 0, 0, 0, 0, False, False
     for neighbour in range(start, end):
-        key = text.keys[neighbour]
-        negated |= text.words[neighbour]["status"] & _NEGATING != 0
+        key, own = text.keys[neighbour], text.words[neighbour]
+        negated |= own["status"] & _NEGATING != 0
         measures = neighbour == unit or (unit != word and 0 < neighbour - word <= 4 and key in (_OLD, _YEAR))
-        if text.words[neighbour]["kind"] != _CONTENT or key == text.keys[word] or measures:
+        if own["kind"] != _CONTENT or key in (text.keys[word], _ARTICLE) or measures:
             continue
         found = False
         for candidate in range(first, last):
@@ -104,10 +108,11 @@ def overlap(text: Text, word: int, other: Text, place: int) -> Overlap:
             near += 1
         elif count(other, key):
             far += 1
-        elif not _MINOR >> text.words[neighbour]["upos"] & 1:
+        elif not _MINOR >> own["upos"] & 1:
             absent += 1
             in_clause += clause_of(text, neighbour) == clause
-    return Overlap(near, far, absent, in_clause, negated)
+        dated |= own["marks"] & _DATE != 0 and (not found or own["status"] & _TIMED != 0)
+    return Overlap(near, far, absent, in_clause, negated, dated)
 
 
 @inner

@@ -5,16 +5,20 @@ import numpy as np
 from ..compiled import inner
 from ..graph import Role, Status
 from ..graph.labels import MARKERS, UPOS, XPOS
+from ..meaning.numbers import word_key
 from .frames import ASIDE, WRITER, Text, count, is_rule, one_of, overlap
 from .records import Measure
 
 _ROLES, _NAME, _ATTACHMENT = int(Measure.ROLES), int(Measure.NAME), int(Measure.ATTACHMENT)
-_SUBJECT, _IDENTITY, _ADVERB, _DISCOURSE = map(
-    int, (Role.SUBJECT, Role.IDENTITY, Role.ADVERB, Role.DISCOURSE)
-)
+_SUBJECT, _OBLIQUE, _IDENTITY = int(Role.SUBJECT), int(Role.OBLIQUE), int(Role.IDENTITY)
+_ADVERB, _DISCOURSE, _ADJECTIVE = int(Role.ADVERB), int(Role.DISCOURSE), UPOS.index("ADJ")
 _PROPER, _NOUN, _WITH = UPOS.index("PROPN"), UPOS.index("NOUN"), MARKERS.index("with")
 _UNDER, _BY_THING = int(Status.UNDER_NEGATION), int(Status.BY_THING)
 _PRESENT = one_of(XPOS, "VBZ VBP")
+_COLOURS = "black white grey gray red orange yellow green blue purple pink brown".split()
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth last".split()
+_NUMBERED = [f"{number}{ending}" for number in range(1, 101) for ending in ("st", "nd", "rd", "th")]
+_SERIES = np.array([word_key(word) for word in (*_COLOURS, *_ORDINALS, *_NUMBERED)])
 _INITIALS = 3  # Letters. So short a name may stand for a longer one.
 _REWORDED = 4  # Two sentences are alike if they share so many words for each one that differs.
 
@@ -40,6 +44,16 @@ def _joined(text: Text, key: int, other: int) -> bool:
 
 
 @inner
+def _is_mutual(link: np.void) -> bool:
+    """As in "A is B" and "A wrote it with B". "Alongside" and "besides" leave no marker."""
+    return (
+        link["role"] == _IDENTITY
+        or link["marker"] == _WITH
+        or (link["role"] == _OBLIQUE and not link["marker"])
+    )
+
+
+@inner
 def _changed_places(ours: Text, link: np.void, theirs: Text, rival: int) -> int:
     """The passage has the key `rival` in the slot of `link`. Has it the link's own filler in the rival's?"""
     head, filler = ours.keys[link["head"]], ours.keys[link["dependent"]]
@@ -50,12 +64,7 @@ def _changed_places(ours: Text, link: np.void, theirs: Text, rival: int) -> int:
         if not _tied(theirs, elsewhere, filler, second) or _tied(theirs, elsewhere, rival, second):
             continue
         if elsewhere == head:
-            # "A wrote it with B" is "B wrote it with A", and "A is B" is "B is A".
-            mutual = _WITH in (link["marker"], second["marker"]) or _IDENTITY in (
-                link["role"],
-                second["role"],
-            )
-            return 0 if mutual else _ROLES
+            return 0 if _is_mutual(link) or _is_mutual(second) else _ROLES
         kept = _joined(theirs, head, filler) or _joined(theirs, elsewhere, rival)
         if not (kept or _joined(ours, head, rival) or _joined(ours, elsewhere, filler)):
             return _ATTACHMENT
@@ -63,8 +72,8 @@ def _changed_places(ours: Text, link: np.void, theirs: Text, rival: int) -> int:
 
 
 @inner
-def other_filler(ours: Text, link: np.void, theirs: Text, other: np.void) -> int:
-    """The kind of conflict, or 0."""
+def other_filler(ours: Text, link: np.void, theirs: Text, other: np.void, opposite: bool) -> int:
+    """The kind of conflict, or 0. `opposite` is whether the two dependents are antonyms."""
     head, filler = np.int64(link["said_head"]), np.int64(link["said_dependent"])
     near, far = np.int64(other["said_head"]), np.int64(other["said_dependent"])
     word, rival, key, rival_key = ours.words[filler], theirs.words[far], ours.keys[filler], theirs.keys[far]
@@ -76,7 +85,9 @@ def other_filler(ours: Text, link: np.void, theirs: Text, other: np.void) -> int
     if count(ours, rival_key):
         around = overlap(ours, filler, theirs, far)
         alike = direct and (around.far + around.absent) * _REWORDED <= around.near
-        return _changed_places(ours, link, theirs, rival_key) if alike else 0
+        # Two adjectives can both hold, as of a "current Bulgarian captain", unless they are of one series.
+        exclusive = opposite or word["upos"] != _ADJECTIVE or (key in _SERIES and rival_key in _SERIES)
+        return _changed_places(ours, link, theirs, rival_key) if alike and exclusive else 0
     if link["role"] != _SUBJECT or word["upos"] != rival["upos"]:
         return 0
     asked = overlap(ours, head, theirs, near)
