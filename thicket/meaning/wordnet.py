@@ -1,4 +1,4 @@
-"""Lexical relations, from an extract of WordNet 3.0 (docs/models/wordnet.md)."""
+"""Lexical relations, from an extract of WordNet 3.0 (docs/models/analysis.md)."""
 
 from bisect import bisect_left
 from functools import cache, cached_property, lru_cache

@@ -3,7 +3,7 @@
     python -m thicket_eval.benchmarks.suites.conflicts sample DATA > sample.jsonl
     python -m thicket_eval.benchmarks.suites.conflicts score
 
-The sample holds public text, so only its ids and verdicts are kept, in `VERDICTS`. docs/status.md says what
+The sample holds public text, so only its ids and verdicts are kept, in `VERDICTS`. docs/figures.md says what
 counts as true.
 """
 

@@ -1,4 +1,4 @@
-"""Labelled tree alignment (Marsi and Krahmer 2010). See docs/generalization.md."""
+"""Labelled tree alignment (Marsi and Krahmer 2010). See docs/method.md."""
 
 from .aligner import Link, align, similarity
 from .phrase_pairs import RELATIONS

@@ -1,4 +1,4 @@
-"""Mentions into chains, by a small mention-ranking network (docs/models/coreference.md)."""
+"""Mentions into chains, by a small mention-ranking network (docs/models/analysis.md)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

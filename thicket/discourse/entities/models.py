@@ -1,4 +1,4 @@
-"""What nouns and names denote: the lexicon and classifiers of docs/models/entities.md."""
+"""What nouns and names denote: the lexicon and classifiers of docs/models/analysis.md."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache

@@ -1,4 +1,4 @@
-"""What two texts have in common, level by level (Galitsky 2017). See docs/generalization.md."""
+"""What two texts have in common, level by level (Galitsky 2017). See docs/method.md."""
 
 from .common import CommonPhrase, common_phrases
 from .discourse import CommonAction, CommonRelation, generalize_actions, generalize_relations
