@@ -50,6 +50,7 @@ MISSING = "key/NN/3/nsubj is=be/VBZ/3/cop missing/JJ/0/root"
 LOST = "lost=lose/VBN/2/amod key/NN/0/root"
 FOLLOWING = "call/VB/0/root following=follow/VBG/1/advcl the/DT/4/det visit/NN/2/obj"
 ON_MONDAY = "term/NN/2/nsubj {}/0/root on/IN/4/case Monday=monday/NNP/2/obl"
+EVEN_IF = "even/RB/4/advmod if/IN/4/mark you/PRP/4/nsubj pay/VBP/5/advcl call/VB/0/root"
 MESSAGE = "error/NN/0/root :/:/1/punct no/DT/4/det file/NN/1/appos"
 
 
@@ -58,6 +59,7 @@ MESSAGE = "error/NN/0/root :/:/1/punct no/DT/4/det file/NN/1/appos"
     [
         (cancels("I/PRP"), "orders", "BY_I PATIENT PAST DONE", "BY_YOU PENDING"),
         (cancels("you/PRP"), "cancelled", "BY_YOU", "BY_I"),
+        (EVEN_IF, "pay", "CONCEDED", "CONDITION"),
         (cancels("tenant/NN"), "cancelled", "BY_CUSTOMER BY_PERSON", "BY_GROUP"),
         (cancels("plumber/NN"), "cancelled", "BY_PERSON", "BY_CUSTOMER"),
         (cancels("company/NN"), "cancelled", "BY_GROUP", "BY_THING"),

@@ -36,6 +36,8 @@ def pump(adjective, verb):
         ("I own a freezer. I cannot close its door.", ("its", "freezer")),
         ("I tried a cheap adapter. This one gets hot.", ("one", "adapter")),
         ("My laptop will not start. The device is new.", ("device", "laptop")),
+        ("My tablet froze. I pressed the button, but the device is dead.", ("device", "tablet")),
+        ("I told the landlord about the leaks. They promised to fix them.", ("them", "leaks")),
         ("I wrote to the bank. They never answered.", ("They", "bank")),
         ("I phoned the bakery. They never answered.", ("They", "bakery")),
         ("Alice Moore met Peter Hall in June. She thanked him.", ("She", "Alice")),

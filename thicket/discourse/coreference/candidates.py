@@ -174,6 +174,8 @@ def _described(mention: Mention, mentions: Sequence[Mention], things: list[int])
                 _is_generic_for(mention, other) or not senses.isdisjoint(_senses(other.key)[1])
             ):
                 found.append((number, Match.HYPERNYM))
+    if mention.key in _ANY_ARTIFACT:  # "The device" is a part, such as a button, only for want of a whole.
+        found = [candidate for candidate in found if mentions[candidate[0]].nature != "part"] or found
     return found[: _REPEATS + 1]
 
 

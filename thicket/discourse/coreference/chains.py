@@ -20,7 +20,8 @@ from .mentions import Kind, Mention
 NO_ANTECEDENT = (PAIR_VALUES - 1,) * PAIR_FEATURES  # The pair features of a mention with itself.
 _OFFSETS = np.arange(PAIR_FEATURES) * PAIR_VALUES
 _BLOCK = 128  # Mentions scored at once, which bounds memory.
-_NEGLIGIBLE, _CONFIDENCE = 0.02, 0.4  # Ours, chosen on the development sets.
+# Ours, chosen on the development sets.
+_NEGLIGIBLE, _PRONOUN_CONFIDENCE, _NOUN_CONFIDENCE = 0.02, 0.4, 0.32
 
 
 class Choice(NamedTuple):
@@ -138,7 +139,8 @@ def resolve(parse: Parse, mentions: Sequence[Mention]) -> Resolution:
                 votes[chains[other]] = votes.get(chains[other], 0.0) + share
             fitting = [c for c in votes if votes[c] > _NEGLIGIBLE and _fits(parse, mentions, mention, c)]
             best = max(fitting, key=votes.__getitem__, default=chains[number])
-            if best is not chains[number] and votes[best] >= _CONFIDENCE * (
+            confidence = _NOUN_CONFIDENCE if mention.kind >= Kind.NAME else _PRONOUN_CONFIDENCE
+            if best is not chains[number] and votes[best] >= confidence * (
                 alone + sum(votes[c] for c in fitting)
             ):
                 chains.merge(best, chains[number])
@@ -152,11 +154,21 @@ def _fits(parse: Parse, mentions: Sequence[Mention], mention: Mention, chain: Ch
         return known is None or not differ(mention, known)
     if parse.deprels[mention.head] in ("obj", "iobj") and "sel" not in parse.forms[mention.head].lower():
         # In "they lost them", an object that meant its own subject would be reflexive.
+        verb = _controller(parse, parse.heads[mention.head])
         for member in chain.members[-2:]:
             other = mentions[member].head
-            if parse.heads[other] == parse.heads[mention.head] and parse.deprels[other] == "nsubj":
+            if parse.heads[other] == verb and parse.deprels[other] == "nsubj":
                 return False
     return mention.plural or chain.gender in ("", mention.key)
+
+
+def _controller(parse: Parse, verb: int) -> int:
+    """The verb whose subject is this one's: "promised" in "they promised to fill them"."""
+    while parse.deprels[verb] == "xcomp" and parse.upos[verb] == "VERB":
+        if any(parse.deprels[child] in ("obj", "iobj") for child in parse.children[parse.heads[verb]]):
+            break  # In "they asked us to call them", the object is who calls.
+        verb = parse.heads[verb]
+    return verb
 
 
 def _detail(mention: Mention) -> int:

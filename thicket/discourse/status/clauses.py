@@ -109,6 +109,8 @@ def _label_head(parse: Parse, word: int, status: list[int]) -> None:
     relation = parse.deprels[word].partition(":")[0]
     if label & BIT.CONDITION and relation == "advmod" and not parse.deprels[head].startswith("advcl"):
         return  # "When do you open?", "I asked once".
+    if label & BIT.CONDITION and word and parse.lemmas[word - 1] == "even":
+        label = BIT.CONCEDED  # What holds "even if" holds in the other case too.
     if parse.lemmas[word] == "will" and relation != "aux":
         return
     if parse.lemmas[word] in ("next", "last") and not _is_time(parse, head):
