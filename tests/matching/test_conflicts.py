@@ -160,6 +160,19 @@ AGREEING = {
     "another modifier": (coloured("rusty", "yellow"), coloured("stolen", "yellow")),
     "adjectives that can both hold": (coloured("rusty", "yellow"), coloured("yellow", "rusty")),
     "two sums of one unit": (f"{holds('two')} | {holds('five')}", holds("three")),
+    "the same words, parsed otherwise": (
+        "cases=case/NNS/0/root in/IN/5/case Rhine/NNP/5/compound -/HYPH/5/punct Westphalia/NNP/1/nmod",
+        "cases=case/NNS/0/root in/IN/3/case Rhine/NNP/1/nmod -/HYPH/5/punct Westphalia/NNP/3/compound",
+    ),
+    "a deed dated by another event": (
+        clause("I", "made=make", "will"),
+        "will/NN/4/nsubj made=make/VBN/1/acl before/RB/2/advmod lapses=lapse/VBZ/0/root",
+    ),
+    "a period of something else": (
+        "course/NN/2/nsubj takes=take/VBZ/0/root 35/CD/4/nummod weeks=week/NNS/2/obj",
+        "If/IN/3/mark refund/NN/3/nsubj takes=take/VBZ/7/advcl under/IN/6/case 6/CD/6/nummod "
+        "weeks=week/NNS/3/obl call/VB/0/root",
+    ),
     "another event": (clause("Mary", "sold", "boat"), clause("John", "sold", "house")),
     "opposite nouns": (clause("show", "fills", "day"), clause("show", "fills", "night")),
     "someone else's age": (

@@ -16,6 +16,7 @@ _BOUND, _UNDER = int(Status.ABOVE | Status.BELOW), int(Status.UNDER_NEGATION)
 _UNREPORTED = int(Status.CONDITION | Status.AFTER)
 _AGE, _DURATION, _MONEY = map(stem_key, ("age", "time", "money"))
 _HOLDER = 8  # Words from an age back to whoever is that old.
+_STRANGE = 3  # Words of a rule that the question may lack, for each one that it has.
 _FIRST_YEAR, _LAST_YEAR = 1800, 2100  # "The 2009 final" counts no finals.
 
 
@@ -67,7 +68,9 @@ def out_of_range(ours: Text, quantity: np.void, theirs: Text, other: np.void) ->
                 # The asker is one of the "drivers" that a rule is about, but not its "for a child".
                 about &= SUBJECTS >> theirs.words[holder]["deprel"] & 1 != 0
         elif unit in (_DURATION, _MONEY):  # A text may have many sums and periods, though seldom two weights.
-            about = told.near > 0 and rivals <= 1 and told.absent_from_clause <= told.near + told.far
+            shared = told.near + told.far
+            about = told.near > 0 and shared > 1 and rivals <= 1
+            about &= told.absent_from_clause <= shared and told.absent <= _STRANGE * shared
         return _THRESHOLD if about and is_rule(theirs) else 0
     counted = ours.keys[head_of(ours, word)]
     if rivals or counted != theirs.keys[head_of(theirs, place)] or (said | heard) & _UNREPORTED:

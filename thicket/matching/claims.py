@@ -11,6 +11,7 @@ from .records import Measure
 _PARTY, _POLARITY, _TIME = int(Measure.PARTY), int(Measure.POLARITY), int(Measure.TIME)
 _VERB, _ADJECTIVE, _NOUNS = UPOS.index("VERB"), UPOS.index("ADJ"), one_of(UPOS, "NOUN PROPN")
 _MODIFIERS, _REPORTED = one_of(DEPRELS, "amod advmod compound"), one_of(DEPRELS, "ccomp csubj xcomp")
+_LINKING = one_of(DEPRELS, "mark case advmod")
 _GERUND, _CONTENT, _FOCUS = XPOS.index("VBG"), int(WordKind.CONTENT), int(Mark.FOCUS)
 _DENIED, _UNDER, _PROBLEM = int(Status.DENIED), int(Status.UNDER_NEGATION), int(Status.PROBLEM)
 _NEGATIVE, _MODAL, _ONGOING = int(Status.NEGATIVE), int(Status.MODAL), int(Status.ONGOING)
@@ -65,6 +66,16 @@ def _is_asserted(text: Text, word: int) -> bool:
 
 
 @inner
+def _is_landmark(text: Text, word: int) -> bool:
+    """An event that a rule dates by: "before you pay". Not "made before the wedding", nor "if … before"."""
+    marked = False
+    for earlier in range(word):
+        marked |= head_of(text, earlier) == word and _LINKING >> text.words[earlier]["deprel"] & 1 != 0
+    head = head_of(text, word)
+    return marked and (head == word or not text.words[head]["status"] & _CONDITION)
+
+
+@inner
 def same_event(ours: Text, word: int, theirs: Text, place: int, kind: int) -> bool:
     """Whether two words that differ in their agent or their time are one event."""
     said, heard = ours.words[word]["status"], theirs.words[place]["status"]
@@ -74,7 +85,7 @@ def same_event(ours: Text, word: int, theirs: Text, place: int, kind: int) -> bo
         dated = not (ours.words[head]["status"] | theirs.words[near]["status"]) & (_TIMED | _UNDER)
         return dated and ours.keys[head] == theirs.keys[near] and not asked.absent_from_clause
     if kind == _TIME:
-        about = not _other_party(said, heard)
+        about = not _other_party(said, heard) and _is_landmark(theirs, place)
     elif said & _PERSON and not said & _TO_ASKER:  # Only a party that the passage names is not its "you".
         about = not asked.absent_from_clause
     else:

@@ -54,6 +54,16 @@ def _is_mutual(link: np.void) -> bool:
 
 
 @inner
+def _is_repeated(ours: Text, head: int, filler: int, theirs: Text, near: int) -> bool:
+    """Whether the passage has the very words from the head to the filler. Then only the parses differ."""
+    first, last = min(head, filler), max(head, filler)
+    repeated = last < ours.own and near + first - head >= 0 and near + last - head < theirs.own
+    for word in range(first, last + 1):
+        repeated = repeated and ours.keys[word] == theirs.keys[near + word - head]
+    return repeated
+
+
+@inner
 def _changed_places(ours: Text, link: np.void, theirs: Text, rival: int) -> int:
     """The passage has the key `rival` in the slot of `link`. Has it the link's own filler in the rival's?"""
     head, filler = ours.keys[link["head"]], ours.keys[link["dependent"]]
@@ -80,6 +90,8 @@ def other_filler(ours: Text, link: np.void, theirs: Text, other: np.void, opposi
     if (word["status"] ^ rival["status"]) & _UNDER or rival["status"] & (ASIDE | WRITER):
         return 0
     if _tied(theirs, ours.keys[head], key, link) or _tied(ours, ours.keys[head], rival_key, link):
+        return 0
+    if _is_repeated(ours, head, filler, theirs, near):
         return 0
     direct = not (link["via"] or other["via"])
     if count(ours, rival_key):
