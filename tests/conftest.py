@@ -23,6 +23,13 @@ def _own_default_store(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _machine_code():
+    from thicket.compiled import stop_interpreting
+
+    stop_interpreting()
+
+
 @pytest.fixture(scope="session")
 def reranker():
     from thicket import Reranker

@@ -105,9 +105,8 @@ class Package:
         (self.home / f"{name}.py").write_text(code)
 
     def call(self, *prefix, **environment):
-        script = (
-            "from outer import outer as f; print(f(), 'loaded' if f.native.stats.cache_hits else 'compiled')"
-        )
+        shown = "outer.native(), 'loaded' if outer.native.stats.cache_hits else 'compiled'"
+        script = f"from outer import outer; print({shown})"
         self.done = run(script, self.home, *prefix, PYTHONDONTWRITEBYTECODE="1", **environment)
         return self.done.stdout.strip()
 

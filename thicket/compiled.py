@@ -9,24 +9,39 @@ import os
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, update_wrapper
+from functools import cache, cached_property, update_wrapper
 from hashlib import sha256
 from importlib.metadata import version
 from inspect import getfile
 from pathlib import Path
+from time import thread_time
+from types import FunctionType
 from typing import Any
 
 from numba import config, njit
 from numba.core import caching
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
+
+from .interpreted import STAND_INS, interpret
 
 _OTHERS_WRITE = stat.S_IWGRP | stat.S_IWOTH
 _OTHERS_ENTER = stat.S_IXGRP | stat.S_IXOTH
 _RELEASE = version("parse-thicket")
+# Seconds. Compiling takes about 1.5 to start, and 0.5 for each function that is built in.
+_LEAST_PATIENCE, _PATIENCE_A_FUNCTION = 0.5, 0.1
+_NOTICEABLE = 0.5
 
 
 class Compiled:
-    """Python calls `native`. Other compiled functions build in a twin that has no entry from Python."""
+    """Python calls `native`. Other compiled functions build in a twin that has no entry from Python.
+
+    A small job does not wait for the compiler. While no machine code is kept, the function is interpreted,
+    until that has cost a fraction of what compiling would. A call may so start twice, and must not change
+    its arguments.
+    """
+
+    may_interpret = True
 
     def __init__(self, function: Callable[..., Any], *, allocates: bool = True) -> None:
         update_wrapper(self, function)
@@ -40,7 +55,43 @@ class Compiled:
         return self._twin._numba_type_
 
     def __call__(self, *arguments: Any) -> Any:
+        if Compiled.may_interpret and self._patience > 0:
+            start = thread_time()
+            try:
+                result = interpret(self._interpreted, arguments, start + self._patience)
+                if thread_time() - start > _NOTICEABLE:
+                    _tell_of_fetch()
+                return result
+            except (TimeoutError, OverflowError):  # numpy refuses to store a number that does not fit.
+                self._patience = 0
+            finally:
+                self._patience -= thread_time() - start
         return self.native(*arguments)
+
+    @cached_property
+    def _callees(self) -> dict[str, "Compiled"]:
+        used = {name: self.py_func.__globals__.get(name) for name in self.py_func.__code__.co_names}
+        return {name: each for name, each in used.items() if isinstance(each, Compiled)}
+
+    def _built_in(self) -> set["Compiled"]:
+        return {self}.union(*(callee._built_in() for callee in self._callees.values()))
+
+    @cached_property
+    def _patience(self) -> float:
+        """The seconds for which it may still be interpreted."""
+        if self.native._cache.has_code():
+            return 0
+        return _LEAST_PATIENCE + _PATIENCE_A_FUNCTION * len(self._built_in())
+
+    @cached_property
+    def _interpreted(self) -> Callable[..., Any]:
+        callees = {name: callee._interpreted for name, callee in self._callees.items()}
+        return FunctionType(self.py_func.__code__, self.py_func.__globals__ | STAND_INS | callees)
+
+
+def stop_interpreting() -> None:
+    """For a process with much work ahead: from now on, each function is compiled at its first call."""
+    Compiled.may_interpret = False
 
 
 def compiled(function: Callable[..., Any]) -> Compiled:
@@ -59,10 +110,19 @@ class _Caches(caching.NullCache):
         self._function = function
         self._source = Path(getfile(function))
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def has_code(self) -> bool:
         for folder in _folders(self._source):
             with suppress(OSError):
-                if self._is_safe(folder) and (code := self._in(folder).load_overload(signature, context)):
+                if self._is_safe(folder) and self._in(folder)._cache_file._load_index():
+                    return True
+        return False
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba's own would first import all that compiling needs, which takes half a second.
+        rtsys.initialize(context)
+        for folder in _folders(self._source):
+            with suppress(OSError):
+                if self._is_safe(folder) and (code := self._in(folder)._load_overload(signature, context)):
                     return code
         return None
 
@@ -133,6 +193,11 @@ def _sources(function: Callable[..., Any], found: set[Path]) -> set[Path]:
             if isinstance(callee, Compiled):
                 _sources(callee.py_func, found)
     return found
+
+
+@cache
+def _tell_of_fetch() -> None:
+    logging.getLogger(__name__).info("For faster runs, compile the matcher once: 'thicket fetch'.")
 
 
 @cache

@@ -15,6 +15,7 @@ from .analysis import Analyser
 from .analysis.forks import no_fork
 from .analysis.pipeline import Pipeline
 from .blending import Prior, checked_scores, priors
+from .compiled import stop_interpreting
 from .discourse.questions.mail import asked_text
 from .errors import InputError
 from .graph import Thicket
@@ -60,8 +61,8 @@ def _checked_passages(passages: Iterable[Text]) -> list[Text]:
 class Reranker:
     """Cheap to make, since models load at first use, and safe to share between threads.
 
-    Wherever a text is taken, so is a `Thicket` from `analyse`. `threads` limits the analysis of new texts;
-    by default it uses up to four cores.
+    Wherever a text is taken, so is a `Thicket` from `analyse`. `threads` limits the cores that one call uses,
+    by default to four.
     """
 
     def __init__(
@@ -205,6 +206,7 @@ class Reranker:
 
     def warm_up(self) -> None:
         """Download, load and compile now what the first call would."""
+        stop_interpreting()
         question, passage = self.analyser.pipeline.analyse(
             ["Why does the lamp flicker?", "The lamp flickers."]
         )
@@ -220,7 +222,7 @@ class Reranker:
 
     def _scorer(self, question: Thicket) -> Scorer:
         check_encoder(self.weights, self.analyser.pipeline.encoder)
-        return Scorer(self.method, Model(question, self.weights))
+        return Scorer(self.method, Model(question, self.weights), self.analyser.pipeline.thread_count)
 
     @no_fork()
     def _questions(self, questions: Sequence[Text]) -> list[Thicket]:

@@ -126,6 +126,10 @@ class Pipeline:
         parts = FORMAT_VERSION, ANALYSIS_VERSION, parser, encoder, discourse
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
+    @property
+    def thread_count(self) -> int:
+        return self.threads or min(available_cores(), _MOST_THREADS)
+
     def load(self) -> None:
         """Download, load and compile now what the first analysis would."""
         self.analyse(["It loads. Does the model work?"])
@@ -154,8 +158,7 @@ class Pipeline:
         def analyse(text: str) -> Thicket:
             return packed(parse := parser.parse(text), _analysed(parse), encode(text))
 
-        threads = self.threads or min(available_cores(), _MOST_THREADS)
-        if threads == 1 or (len(texts) == 1 and len(texts[0]) > _SHORT_TEXT):
+        if (threads := self.thread_count) == 1 or (len(texts) == 1 and len(texts[0]) > _SHORT_TEXT):
             return [analyse(text) for text in texts]
         with ThreadPoolExecutor(threads) as pool:
             if len(texts) > 1:
