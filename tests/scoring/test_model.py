@@ -3,6 +3,7 @@
 import json
 import random
 from pathlib import Path
+from statistics import mean, median
 
 import pytest
 from scipy.special import logit
@@ -78,6 +79,22 @@ def test_a_long_page_scores_as_its_best_part(either):
     assert len(result.match.passage.parts) > 3
     assert "boiler" in result.match.passage.parse.lemmas[words.start : words.stop]
     assert either.score(question, [page + " " + " ".join(UNRELATED * 50)])[0] >= result.score - 1e-9
+
+
+@pytest.mark.parametrize("before", [0, 5, 10])
+def test_padding_an_answer_with_its_own_page_does_not_sink_it(either, before):
+    """The padding is ten other answers. The model prefers a page's opening, so only that keeps its odds."""
+    texts = {document.id: document.text for document in read_corpus(EXAMPLES / "faq.jsonl")}
+    questions, ahead, changes = read_queries(EXAMPLES / "questions.csv"), [], []
+    for number, grades in list(read_qrels(EXAMPLES / "judgments.csv").items())[::2]:
+        others = random.Random(number).sample([text for key, text in texts.items() if key not in grades], 10)
+        answer = texts[max(grades, key=grades.get)]
+        pages = ["\n\n".join(page) for page in ([*others[:before], answer, *others[before:]], others)]
+        alone, padded, padding = either.score(questions[number], [answer, *pages])
+        ahead.append(padded > padding)
+        changes.append(logit(padded) - logit(alone))
+    assert mean(ahead) > 2 / 3
+    assert before or median(changes) > -1
 
 
 @pytest.mark.parametrize(("encoder", "least"), [("compact", 13), ("none", 11)])
