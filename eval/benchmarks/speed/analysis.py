@@ -1,25 +1,18 @@
 """The cost of analysis on one core: our stages beside Stanza's plain pipeline, and growth with the text."""
 
-import time
 import tracemalloc
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from thicket import Reranker
 from thicket.analysis.pipeline import Pipeline, thicket_from
+from thicket.compiled import stop_interpreting
 from thicket.syntax.parser import COMPACT_MODELS, load_parser
 
-Output = TypeVar("Output")
+from .installed import clocked
+
 Row = tuple[str, ...]
-
-
-def _seconds(work: Callable[[], Output]) -> tuple[float, Output]:
-    start = time.perf_counter()
-    output = work()
-    return time.perf_counter() - start, output
 
 
 def stage_rows(passages: Sequence[str], encoder: str) -> Iterator[Row]:
@@ -32,12 +25,13 @@ def stage_rows(passages: Sequence[str], encoder: str) -> Iterator[Row]:
     plain = stanza.Pipeline("en", device="cpu", logging_level="ERROR", **folder_options(COMPACT_MODELS))
     pipeline = Pipeline(encoder=encoder, threads=1)
     plain("It is warm.")
+    stop_interpreting()
     pipeline.load()
     words = sum(len(passage.split()) for passage in passages)
-    baseline, _ = _seconds(lambda: plain.bulk_process(list(passages)))
-    ours, parses = _seconds(lambda: list(map(load_parser().parse, passages)))
-    layers, _ = _seconds(lambda: list(map(thicket_from, parses)))
-    whole, thickets = _seconds(lambda: pipeline.analyse(passages))
+    baseline, _ = clocked(lambda: plain.bulk_process(list(passages)))
+    ours, parses = clocked(lambda: list(map(load_parser().parse, passages)))
+    layers, _ = clocked(lambda: list(map(thicket_from, parses)))
+    whole, thickets = clocked(lambda: pipeline.analyse(passages))
     yield "Stage, on one core", "words/s", "share of the plain pipeline's time"
     for name, seconds in {
         "Stanza's plain pipeline, on our models": baseline,
@@ -66,17 +60,22 @@ def growth_rows(passages: Sequence[str], encoder: str) -> Iterator[Row]:
         question, passage = reranker.analyser.pipeline.analyse(texts)
         reranker.rerank(question, [passage])
 
-    yield "Text", "200 + 2,000 words", "2,000 + 20,000 words", "peak allocation, MB"
+    yield "Text", "100 + 1,000 words", "1,000 + 10,000 words", "times", "peak allocation, MB"
     for name, words in {
-        "Prose": prose * (22_000 // len(prose) + 1),
-        "One sentence repeated": "The tenant painted the wall, and it dried.".split() * 2500,
-        "One word repeated": ["wall"] * 20_000,
+        "Prose": prose * (11_000 // len(prose) + 1),
+        "One sentence repeated": "The tenant painted the wall, and it dried.".split() * 1250,
+        "One word repeated": ["wall"] * 10_000,
     }.items():
         seconds, peaks = [], []
-        for size in (2_000, 20_000):
-            seconds.append(f"{_seconds(partial(rerank, words, size))[0]:.2f} s")
+        for size in (1_000, 10_000):
+            seconds.append(min(clocked(rerank, words, size)[0] for _ in range(2)))  # With warm word caches.
             tracemalloc.start()
             rerank(words, size)
             peaks.append(f"{tracemalloc.get_traced_memory()[1] / 2**20:.0f}")
             tracemalloc.stop()
-        yield name, *seconds, " and ".join(peaks)
+        yield (
+            name,
+            *(f"{each:.2f} s" for each in seconds),
+            f"{seconds[1] / seconds[0]:.1f}",
+            " and ".join(peaks),
+        )

@@ -7,7 +7,6 @@ import re
 import subprocess
 import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 from typing import Annotated
@@ -22,17 +21,13 @@ from thicket.readers import format_run
 
 from ...relevance.inputs import Inputs
 from ...relevance.task import Task
+from .installed import keep_copies, marked
 
 # The command reports its own peak: the one that the kernel gives a parent starts at the parent's size.
 _COMMAND = (
     "import atexit, sys; from thicket_eval.cli import main;"
     "atexit.register(lambda: print(open('/proc/self/status').read(), file=sys.stderr)); main()"
 )
-
-
-def _marked(text: str, copy: int) -> str:
-    """Another text with the same words, so that no cache can serve one copy for another."""
-    return text + "\u200b" * copy
 
 
 def _write_copies(
@@ -45,26 +40,13 @@ def _write_copies(
         with (folder / f"{name}.jsonl").open("w", encoding="utf-8") as stream:
             for copy in range(copies):
                 for key, text in texts.items():
-                    print(json.dumps({"_id": f"{key}~{copy}", "text": _marked(text, copy)}), file=stream)
+                    print(json.dumps({"_id": f"{key}~{copy}", "text": marked(text, copy)}), file=stream)
     qrels, candidates = (
         {f"{q}~{n}": {f"{p}~{n}": x for p, x in table[q].items()} for n in range(copies) for q in questions}
         for table in (task.qrels, task.candidates.run)
     )
     (folder / "qrels" / "dev.json").write_text(json.dumps(qrels), encoding="utf-8")
     (folder / "candidates" / "dev.run").write_text(format_run(candidates), encoding="utf-8")
-
-
-def _index_copies(reranker: Reranker, texts: list[str], store: Path, copies: int) -> None:
-    """Every copy gets its own entry, from one analysis: indexing is not what is timed."""
-    reranker.index(texts)
-    scratch = Analyser(reranker.analyser.pipeline, store)
-    thickets = reranker.analyser.analyse(texts)
-    for copy in range(copies):
-        marked = [replace(thicket, text=_marked(thicket.text, copy)) for thicket in thickets]
-        entries = [(thicket.text, scratch.export(thicket)) for thicket in marked]
-        scratch.store.write(entries, scratch.version)
-        if scratch.missing([text for text, _ in entries]):
-            raise ThicketError("The copies did not reach the store, so the timing would include indexing.")
 
 
 def _evaluate(dataset: Path, store: Path, encoder: str) -> dict[str, float]:
@@ -109,9 +91,11 @@ def evaluation(
         scratch = Path(name)
         reranker = Reranker(store=store or scratch / "originals", encoder=encoder)
         reranker.warm_up()  # Compiles, once for each installation.
+        reranker.index(texts)
+        thickets = reranker.analyser.analyse(texts)
         for copies in (1, times):
             tell(f"Indexing {copies} x {len(texts):,} passages.")
-            _index_copies(reranker, texts, scratch / f"store-{copies}", copies)
+            keep_copies(Analyser(reranker.analyser.pipeline, scratch / f"store-{copies}"), thickets, copies)
             _write_copies(scratch / f"x{copies}", task, corpus, chosen, copies)
             figures = _evaluate(scratch / f"x{copies}", scratch / f"store-{copies}", encoder)
             print(json.dumps({"size": copies, "corpus": copies * len(corpus), **figures}), flush=True)

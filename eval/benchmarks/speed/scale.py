@@ -5,7 +5,6 @@ Run: python -m thicket_eval.benchmarks.speed.scale DATASET"""
 import json
 import os
 import random
-import re
 import shutil
 import subprocess
 import sys
@@ -27,7 +26,9 @@ import typer
 from thicket import InputError, Reranker, Retriever, ThicketError, settings
 from thicket.cli import options
 from thicket.cli.console import new_app, run, tell
-from thicket.readers import read_corpus, read_queries
+from thicket.readers import read_queries
+
+from .commands import generated_passages
 
 _FIRST_STAGE_QUESTIONS, _COMMAND_QUESTIONS = 100, 7
 _SAMPLE_SECONDS = 0.5
@@ -42,25 +43,6 @@ class Part(StrEnum):
 class Usage(NamedTuple):
     seconds: float
     megabytes: float  # The peak of the resident memory of the command and its workers together.
-
-
-def generated_passages(dataset: str) -> Iterator[str]:
-    """Distinct passages of 23 to 27 words, each made of random sentences of the data set."""
-    pieces = (
-        piece for document in read_corpus(dataset) for piece in re.split(r"(?<=[.?!])\s+", document.text)
-    )
-    sentences = [words for piece in pieces if 4 <= len(words := piece.split()) <= 23]
-    chance, seen, failures = random.Random(0), set(), 0
-    while sentences and failures < 1000:
-        words = []
-        while len(words) < 23:
-            words += chance.choice(sentences)
-        passage, failures = " ".join(words), failures + 1
-        if len(words) <= 27 and passage not in seen:
-            seen.add(passage)
-            failures = 0
-            yield passage
-    raise InputError(f"{dataset} has too few sentences for so many passages. Give a larger data set.")
 
 
 def _write_corpus(dataset: str, size: int, folder: Path) -> Path:
