@@ -9,16 +9,19 @@ from ..graph.binary import utf8
 _HASH_BYTES = 16
 
 
-def _digest(data: bytes) -> bytes:
-    return sha256(data).digest()[:_HASH_BYTES]
+def _digest(*pieces: bytes | memoryview) -> bytes:
+    state = sha256()
+    for piece in pieces:
+        state.update(piece)
+    return state.digest()[:_HASH_BYTES]
 
 
 def text_key(text: str) -> bytes:
     return _digest(utf8(text))
 
 
-def _seal(key: bytes, version: str, body: bytes) -> bytes:
-    return _digest(b"".join([key, version.encode(), body]))
+def _seal(key: bytes, version: str, body: bytes | memoryview) -> bytes:
+    return _digest(key, version.encode(), body)
 
 
 def seal(thicket: Thicket, version: str) -> bytes:
@@ -28,7 +31,9 @@ def seal(thicket: Thicket, version: str) -> bytes:
 
 def intact(blob: object, key: bytes, version: str) -> bool:
     """SQLite does not enforce column types, so a damaged row can hold anything."""
-    return isinstance(blob, bytes) and blob[:_HASH_BYTES] == _seal(key, version, blob[_HASH_BYTES:])
+    return isinstance(blob, bytes) and blob[:_HASH_BYTES] == _seal(
+        key, version, memoryview(blob)[_HASH_BYTES:]
+    )
 
 
 def unsealed(blob: bytes, text: str) -> Thicket:

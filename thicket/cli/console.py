@@ -1,5 +1,7 @@
 """What all three commands share: results on stdout, messages on stderr, one-line errors, whole files."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -12,6 +14,8 @@ from typing import TextIO
 import typer
 
 from ..errors import ThicketError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def new_app(summary: str) -> typer.Typer:
@@ -50,6 +54,9 @@ def run(app: typer.Typer) -> None:
         sys.stdout.reconfigure(
             errors="backslashreplace"
         )  # A terminal may lack a character of the user's text.
+    # Most objects here live as long as the process. Collecting took a fifth of a short command.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         with _messages_shown():
             app()

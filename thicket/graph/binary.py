@@ -53,13 +53,13 @@ def decode(text: str, data: bytes) -> tuple[Tables, bytes, AnswerType, int]:
                 f"These bytes are no thicket of format {FORMAT_VERSION} or earlier. Analyse the text again."
             )
         frame, dtypes = zstd.ZstdDecompressor(), _DTYPES[version]
-        body = frame.decompress(data[_PREFIX.size :], 16_384 + _BYTES_PER_CHARACTER * len(text))
+        body = frame.decompress(memoryview(data)[_PREFIX.size :], 16_384 + _BYTES_PER_CHARACTER * len(text))
         if not frame.eof or frame.unused_data:
             raise ValueError("wrong length")
         checksum, answer_type, *sizes = _HEADERS[version].unpack_from(body)
         arrays, offset = [], _HEADERS[version].size
         for dtype, count in zip(dtypes, sizes, strict=False):
-            part = body[offset : offset + dtype.itemsize * count]
+            part = body[offset : offset + dtype.itemsize * count]  # A copy, so that `body` can be freed.
             if dtype.itemsize > _NARROW:
                 part = np.ndarray((count, dtype.itemsize), np.uint8, part, order="F").tobytes()
             arrays.append(np.frombuffer(part, dtype, count))

@@ -76,6 +76,10 @@ def edge_rows(
     return rows, list(zip(part_ends, np.bincount(part_of, minlength=len(part_ends)).cumsum(), strict=True))
 
 
+def _named(names: Sequence[str], numbers: np.ndarray) -> tuple[str, ...]:
+    return tuple([names[number] for number in numbers.tolist()])
+
+
 def rhetorical_arcs(units: Sequence[Unit]) -> list[Arc]:
     return [Arc(ArcKind.RHETORIC, u.head, units[u.parent].head, u.relation) for u in units if u.parent >= 0]
 
@@ -157,7 +161,7 @@ class Thicket:
     @property
     def keys(self) -> np.ndarray:
         """For each word, the number that identifies its stem, or a number's value."""
-        return self.tables.terms["key"][self.tables.words["term"]]
+        return self.tables.terms["key"].take(self.tables.words["term"])
 
     @property
     def content(self) -> np.ndarray:
@@ -186,11 +190,11 @@ class Thicket:
             text=self.text,
             starts=tuple((ends - words["length"]).tolist()),
             ends=tuple(ends.tolist()),
-            lemmas=tuple(lemmas[term] for term in words["term"].tolist()),
-            upos=tuple(UPOS[tag] for tag in words["upos"].tolist()),
-            xpos=tuple(XPOS[tag] for tag in words["xpos"].tolist()),
-            heads=tuple(word + head if head else -1 for word, head in enumerate(words["head"].tolist())),
-            deprels=tuple(DEPRELS[name] for name in words["deprel"].tolist()),
+            lemmas=_named(lemmas, words["term"]),
+            upos=_named(UPOS, words["upos"]),
+            xpos=_named(XPOS, words["xpos"]),
+            heads=tuple(np.where(words["head"], np.arange(len(words)) + words["head"], -1).tolist()),
+            deprels=_named(DEPRELS, words["deprel"]),
             sentences=tuple(range(start, end) for start, end in pairwise(firsts)),
         )
 

@@ -9,7 +9,7 @@ Only stems, antonyms and the graph count, so no encoder changes what is stated.
 import numpy as np
 
 from ..compiled import compiled, inner
-from ..graph import Role, Status
+from ..graph import Role, Status, WordKind
 from .amounts import out_of_range
 from .claims import clash, same_event, same_fact
 from .frames import ASIDE, UNCLAIMED, Text, head_of, overlap
@@ -20,6 +20,7 @@ _ROLES, _NAME, _ATTACHMENT = np.int64(Measure.ROLES), int(Measure.NAME), int(Mea
 _OPPOSITE, _SAME, _ADVERB = int(Kinship.OPPOSITE), int(Kinship.SAME), int(Role.ADVERB)
 _UNDER, _SOURCE, _GOAL = map(np.int64, (Status.UNDER_NEGATION, Status.SOURCE, Status.GOAL))
 _ENDS, _CONDITION, _POLARITY = _SOURCE | _GOAL, int(Status.CONDITION), int(Measure.POLARITY)
+_CONTENT = int(WordKind.CONTENT)
 _WAY = 8  # Words between a source and its goal.
 _LEAST_STAKE = 0.2  # A conflict always costs something, also at a word that hardly matters.
 
@@ -38,7 +39,10 @@ def _state(found: np.ndarray, kind: int, at: int, word: int, near: int, far: int
 def _at_edges(ours: Text, theirs: Text, kinship: np.ndarray, found: np.ndarray) -> None:
     for other in theirs.links:
         near, far = np.int64(other["said_head"]), np.int64(other["said_dependent"])
-        if other["role"] >= _ADVERB:
+        strongest = np.uint8(0)
+        for word in range(ours.own):
+            strongest = max(strongest, kinship[near, word])
+        if other["role"] >= _ADVERB or strongest != _SAME:
             continue
         for link in ours.links:
             head, filler = np.int64(link["said_head"]), np.int64(link["said_dependent"])
@@ -59,7 +63,7 @@ def _at_words(ours: Text, theirs: Text, kinship: np.ndarray, found: np.ndarray) 
     """A word whose labels clash with those of each of its kin in the part."""
     for word in range(ours.own):
         kind = at = np.int64(0)
-        for place in range(theirs.own):
+        for place in range(theirs.own if ours.words[word]["kind"] == _CONTENT else 0):  # Only those have kin.
             if kinship[place, word] >= _OPPOSITE:
                 suggested = clash(ours.words[word], theirs.words[place], kinship[place, word] == _OPPOSITE)
                 if not suggested:

@@ -55,8 +55,8 @@ class Batch(NamedTuple):
 
 
 def _joined(arrays: Iterable[np.ndarray], dtype: np.dtype) -> np.ndarray:
-    """`np.concatenate` is slow on records."""
-    return np.frombuffer(b"".join(arrays), dtype)  # type: ignore[arg-type]
+    """`np.concatenate` is slow on records, and so is their buffer protocol."""
+    return np.frombuffer(b"".join([array.tobytes() for array in arrays]), dtype)
 
 
 @compiled

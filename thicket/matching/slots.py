@@ -44,6 +44,15 @@ def _joined(text: Text, key: int, other: int) -> bool:
 
 
 @inner
+def _in_series(key: int) -> bool:
+    """With `in`, loading the machine code would import scipy.linalg."""
+    found = False
+    for member in _SERIES:
+        found |= member == key
+    return found
+
+
+@inner
 def _is_mutual(link: np.void) -> bool:
     """As in "A is B" and "A wrote it with B". "Alongside" and "besides" leave no marker."""
     return (
@@ -98,7 +107,7 @@ def other_filler(ours: Text, link: np.void, theirs: Text, other: np.void, opposi
         around = overlap(ours, filler, theirs, far)
         alike = direct and (around.far + around.absent) * _REWORDED <= around.near
         # Two adjectives can both hold, as of a "current Bulgarian captain", unless they are of one series.
-        exclusive = opposite or word["upos"] != _ADJECTIVE or (key in _SERIES and rival_key in _SERIES)
+        exclusive = opposite or word["upos"] != _ADJECTIVE or (_in_series(key) and _in_series(rival_key))
         return _changed_places(ours, link, theirs, rival_key) if alike and exclusive else 0
     if link["role"] != _SUBJECT or word["upos"] != rival["upos"]:
         return 0
