@@ -21,7 +21,7 @@ class Result:
     @cached_property
     def span(self) -> Span:
         """The passage's best-matching stretch. Found at first use."""
-        return self._reasons.span()
+        return self.explanation.span if "explanation" in vars(self) else self._reasons.span()
 
     @cached_property
     def explanation(self) -> Explanation:

@@ -75,6 +75,8 @@ def told_missing(question: Thicket, missing: dict[int, str], weights: np.ndarray
     parse, keys, starts = question.parse, question.keys.tolist(), {unit.start for unit in question.units}
     runs: list[list[int]] = [[]]
     for word in range(len(parse)):
+        if not (runs[-1] or word in missing):
+            continue
         joins = parse.upos[word] in ("ADP", "DET", "PART") or parse.xpos[word] in ("PRP$", "HYPH")
         if runs[-1] and (word in starts or not (joins or missing.get(word) == missing[runs[-1][0]])):
             runs.append([])

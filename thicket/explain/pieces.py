@@ -18,7 +18,7 @@ def said_ends(match: Match) -> list[Ends]:
     """For each of `match.edges`, the mentions that it uses. Its own words are each noun's first mention."""
     pairs = match.found.edges
     ours, theirs = (
-        links_of(text.tables.edges, text.keys.astype(np.int64))[pairs[side]]
+        links_of(text.tables.edges, text.keys.astype(np.int64)).take(pairs[side])
         for text, side in ((match.question, "question"), (match.passage, "passage"))
     )
     columns = (links[end].tolist() for links in (ours, theirs) for end in ("said_head", "said_dependent"))

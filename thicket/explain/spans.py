@@ -22,13 +22,15 @@ class Span:
     @classmethod
     def of(cls, parse: Parse, *words: int) -> Span:
         """From the first of these words to the last, in whole words: "can't", never "n't"."""
-        first, last = min(words), max(words)
-        for _ in range(_MOST_TOKENS):
-            before, after = _continues(parse, first), _continues(parse, last + 1)
-            if not (before or after):
-                break
-            first, last = first - before, last + after
-        return cls(parse.quote(first, last + 1), parse.starts[first], parse.ends[last])
+        known = parse.once(_known_spans)
+        if words not in known:
+            first, last = start, end = min(words), max(words)
+            while start - first < _MOST_TOKENS and _continues(parse, first):
+                first -= 1
+            while last - end < _MOST_TOKENS and _continues(parse, last + 1):
+                last += 1
+            known[words] = cls(parse.quote(first, last + 1), parse.starts[first], parse.ends[last])
+        return known[words]
 
     @classmethod
     def covering(cls, parse: Parse, words: Iterable[int]) -> tuple[Span, ...]:
@@ -47,13 +49,19 @@ class Span:
         return tuple(spans)
 
 
+def _known_spans(parse: Parse) -> dict[tuple[int, ...], Span]:
+    """A word is quoted many times, and a question's in every explanation."""
+    return {}
+
+
 def _continues(parse: Parse, word: int) -> bool:
     """Whether this token and the one before it are one written word."""
     return (
         0 < word < len(parse.starts)
         and parse.starts[word] <= parse.ends[word - 1]
+        and (parse.upos[word] != "PUNCT" or parse.xpos[word] == "HYPH")
+        and (parse.upos[word - 1] != "PUNCT" or parse.xpos[word - 1] == "HYPH")
         and "/" not in parse.text[parse.starts[word] - 1 : parse.starts[word] + 1]
-        and all(parse.upos[token] != "PUNCT" or parse.xpos[token] == "HYPH" for token in (word - 1, word))
     )
 
 

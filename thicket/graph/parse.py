@@ -1,10 +1,13 @@
 """The dependency trees of one text, and the records that discourse analysis lays over them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from .labels import ArcKind, Function, Role
+
+Derived = TypeVar("Derived")
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,16 @@ class Parse:
     @cached_property
     def sentence_of(self) -> list[int]:
         return [number for number, words in enumerate(self.sentences) for _ in words]
+
+    def once(self, derive: Callable[["Parse"], Derived]) -> Derived:
+        """`derive(self)`, kept for whoever asks for it next."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return self._derived[derive]
+
+    @cached_property
+    def _derived(self) -> dict[Callable, Any]:
+        return {}
 
     def subtree(self, word: int) -> list[int]:
         """The word and everything below it, in text order."""

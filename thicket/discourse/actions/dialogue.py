@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...graph import Parse
 from ..coreference.mentions import PRONOUNS
 from ..questions.courtesy import is_courtesy
-from ..questions.forms import WH_WORDS, Form, asks_in
+from ..questions.forms import WH_WORDS, Form, sentence_asks
 
 _TAG_WORDS = 5
 _RUN = 3  # Questions in a row that one reply can serve.
@@ -53,7 +53,7 @@ class _Turn(NamedTuple):
 def dialogue_links(parse: Parse, speech_verbs: Container[str]) -> Iterator[tuple[int, int]]:
     """The heads of each reply and of a request for information that it follows."""
     waiting: list[_Turn] = []
-    asked_in = [asks_in(parse, words) for words in parse.sentences]
+    asked_in = parse.once(sentence_asks)
     # A text that ends by asking is one writer's post, and its statements are background.
     endings = zip(parse.sentences[:-4:-1], asked_in[:-4:-1], strict=True)
     post = next((bool(asks) for words, asks in endings if asks or not is_courtesy(parse, words)), False)

@@ -79,6 +79,10 @@ _REQUEST = re.compile(
 )
 
 
+def sentence_asks(parse: Parse) -> list[list[Ask]]:
+    return [asks_in(parse, sentence) for sentence in parse.sentences]
+
+
 def asks_in(parse: Parse, sentence: range) -> list[Ask]:
     """The questions and requests of one sentence, in order."""
     words = [form.lower() for form in parse.forms[sentence.start : sentence.stop]]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ...graph import AnswerType, Function, Parse, Unit
 from .courtesy import courtesies
-from .forms import EMBEDDING, Ask, Form, asks_in
+from .forms import EMBEDDING, Ask, Form, sentence_asks
 from .slots import asked_slot
 
 _CONSTRAINING = frozenset(
@@ -20,7 +20,7 @@ def read_question(parse: Parse, units: Sequence[Unit]) -> tuple[list[Unit], list
     A unit that mixes functions, such as "hi i need a router where can i buy one", comes back in pieces.
     The main question is the first with a wh-word, or else the first of any kind.
     """
-    asks = [asks_in(parse, sentence) for sentence in parse.sentences]
+    asks = parse.once(sentence_asks)
     formulas = courtesies(parse)
     polite = {word: function for words, function in formulas for word in words}
     cuts = {end for words, _ in formulas for end in (words.start, words.stop)}

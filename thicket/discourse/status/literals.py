@@ -44,8 +44,12 @@ def looks_pasted(text: str) -> bool:
 
 
 def literal_words(parse: Parse) -> Iterator[int]:
-    for found in _literal.finditer(parse.text):
-        yield from range(bisect_right(parse.ends, found.start()), bisect_left(parse.starts, found.end()))
+    for start, end in parse.once(_literal_spans):
+        yield from range(bisect_right(parse.ends, start), bisect_left(parse.starts, end))
+
+
+def _literal_spans(parse: Parse) -> list[tuple[int, int]]:
+    return [found.span() for found in _literal.finditer(parse.text)]
 
 
 def unnegated(parse: Parse, marks: list[int]) -> list[int]:
