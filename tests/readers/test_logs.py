@@ -38,6 +38,8 @@ def solr_log(*searches):
             "log.tsv",
             "session id\tq\tbrowser\n" + "7\tlost my keys, who can help?\ta b c d e f\n" * 3 + "7\trent\t\n",
         ),
+        ("log.csv", 'query,count\n"lost my keys, who can help?",3\nrent,1\nTotal,4\n'),
+        ("log.csv", 'query,count\nGrand total,90\n"lost my keys, who can help?",3\nrent,1\n'),
         ("log.jsonl", '{"q": "lost my keys, who can help?", "count": 3}\n{"q": "rent"}\n{"q": null}\n'),
         (
             "solr.log",
@@ -50,6 +52,10 @@ def solr_log(*searches):
 )
 def test_every_form_of_a_query_log_gives_the_same_counts(saved, name, text):
     assert read_query_log(saved(name, text)) == LOG
+
+
+def test_a_search_for_the_word_total_is_a_question(saved):
+    assert read_query_log(saved("log.csv", "query,count\nrent,9\ntotal,4\n")) == {"rent": 9, "total": 4}
 
 
 def test_a_ticket_keeps_its_subject_and_its_lines(saved):

@@ -30,6 +30,7 @@ COUNT = ("count", "frequency", "freq", "searches", "totalsearches", "searchcount
 
 _SAMPLE_RECORDS = 100
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,.'\s]\d{3})+")
+_TOTAL = re.compile(r"(?:grand |overall )?(?:totals?|sum):?", re.IGNORECASE)
 _UNIQ_LINE = re.compile(r"(\d+)(?: (.*))?")  # From `sort | uniq -c`.
 _SOLR_LINE = re.compile(r"[\d-]{10}[ T][\d:.,]+Z? +(?:INFO|WARN|ERROR|DEBUG)\b|.* path=/\S* params=\{")
 _SOLR_SEARCH = re.compile(r" params=\{(.*)\}.* hits=\d+ ")
@@ -83,7 +84,7 @@ def asked(
     elif len(lines) > 1 and not named and all(map(_UNIQ_LINE.fullmatch, lines)):
         found = _counted_lines(rows, reading)
     else:
-        found = _table_rows(head, rows, chosen, count_column, reading)
+        found = _without_totals(_table_rows(head, rows, chosen, count_column, reading), reading)
     empty = True
     for record, question, count in found:
         if not any(map(str.isalnum, question)):  # Such as *:*.
@@ -129,6 +130,22 @@ def _table_rows(
             next(filter(None, (cell_text(record.fields.get(name)) for name in part)), "") for part in parts
         )
         yield record, "\n\n".join(dict.fromkeys(filter(None, texts))), whole_number(record, counted, 1)
+
+
+def _without_totals(rows: Asked, reading: Reading) -> Asked:
+    """A report's total, above or below, would be the most frequent question. Users can search for it too."""
+    held, others = [], 0
+    for record, question, count in rows:
+        if count > 1 and _TOTAL.fullmatch(question):
+            held.append((record, question, count))
+        else:
+            others += count
+            yield record, question, count
+    for record, question, count in held:
+        if 0 < others <= count:
+            reading.remark("total_rows", record.line)
+        else:
+            yield record, question, count
 
 
 def _counted_lines(rows: Iterator[Record], reading: Reading) -> Asked:

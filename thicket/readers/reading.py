@@ -17,6 +17,7 @@ REMARKS = {
     "ungraded_rows": "Rows with no grade, left unjudged",
     "no_passage_rows": "Rows with no passage id, skipped",
     "no_question_rows": "Rows with no question, skipped",
+    "total_rows": "Rows that add up the others, skipped",
     "other_lines": "Lines that are not a user's search for a first page, skipped",
     "no_shown_rows": "Searches that showed nothing, skipped",
     "unshown_clicks": "Clicks on a passage that was not shown, skipped",

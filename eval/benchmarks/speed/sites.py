@@ -1,5 +1,6 @@
 """What the Solr benchmarks measure: a Solr, a collection of their own in it, and a sidecar in front."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -7,7 +8,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,13 +40,19 @@ class Site:
     collection: str
     model: list[str]
     program: Sequence[str] = (sys.executable, "-m", "solr_bridge.cli")
+    environment: Mapping[str, str] | None = None
+
+    def released(self, program: Path) -> "Site":
+        """The same collection behind another release's `thicket-solr`, which must not import our code."""
+        environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        return Site(self.solr, self.collection, [], [str(program)], environment)
 
     def command(self, name: str, store: Path, *more: str) -> list[str]:
         source = ["--solr", self.solr.url, "--collection", self.collection, "--field", TEXT]
         return [*self.program, name, *source, *self.model, "--store", str(store), *more]
 
     def index(self, store: Path, *more: str) -> None:
-        if subprocess.run(self.command("index", store, *more)).returncode:
+        if subprocess.run(self.command("index", store, *more), env=self.environment).returncode:
             raise ThicketError("Indexing failed. Its error is above.")
 
     def plain(self, question: str) -> list[str]:
@@ -108,7 +115,9 @@ def new_collection(solr: Solr, name: str, documents: list[Document], *, cloud: b
 @contextmanager
 def sidecar(site: Site, store: Path, *more: str) -> Iterator[tuple[str, psutil.Process]]:
     command = site.command("serve", store, "--port", "0", *more)
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, env=site.environment
+    ) as process:
         assert process.stderr
         try:
             greeting = process.stderr.readline()

@@ -6,7 +6,6 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 from statistics import median
@@ -89,7 +88,7 @@ def solr(
     rows = []
     with started_solr("standalone", port) as client:
         ours = Site(client, new_collection(client, "load", corpus), ["--encoder", encoder])
-        sites = {"release": replace(ours, model=[], program=[str(release)])} if release else {}
+        sites = {"release": ours.released(release)} if release else {}
         for name, site in (sites | {"current": ours}).items():
             tell(f"Measuring the {name} sidecar.")
             site.index(cache / name)
