@@ -27,6 +27,7 @@ CONNECTIONS = 256
 AS_JSON = [("wt", "json"), ("indent", "off"), ("omitHeader", "false")]
 ONE_PASS = ("distrib.singlePass", "true")  # Shards send their hits whole, and are not asked again.
 _FORM = {"Content-Type": "application/x-www-form-urlencoded; charset=UTF-8"}
+_TLS = "Check that it speaks TLS, and name a private authority's certificate in REQUESTS_CA_BUNDLE"
 _CHUNK_BYTES = 1_000_000
 
 
@@ -86,14 +87,15 @@ class Solr:
         token = b64encode(f"{user}:{password}".encode()).decode()
         self.own_headers = {"authorization": f"Basic {token}"} if user else {}
         self._timeout = timeout
-        self._connect_timeout = connect_timeout
         self._session = requests.Session()
         # Neither ~/.netrc nor a cookie that Solr gave to one client may speak for another.
         self._session.trust_env = False
         self._session.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))
         self._session.verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
         self._session.headers["Accept-Encoding"] = "identity"
-        self._session.mount(f"{parts.scheme}://", WholeReplyAdapter(pool_maxsize=CONNECTIONS))
+        self._session.mount(
+            f"{parts.scheme}://", WholeReplyAdapter(connect_timeout, pool_maxsize=CONNECTIONS)
+        )
 
     def post(
         self,
@@ -220,7 +222,7 @@ class Solr:
         **options: Any,
     ) -> requests.Response:
         with self._waiting(wait) as left:
-            timeout: Any = Timeout(connect=self._connect_timeout, total=left)
+            timeout: Any = Timeout(total=left)
             return self._session.request(
                 method,
                 url,
@@ -242,8 +244,9 @@ class Solr:
             spent = time.monotonic() - started
             if spent >= left:
                 raise self._late(wait.seconds + spent) from None
+            advice = _TLS if isinstance(error, requests.exceptions.SSLError) else "Check that it is running"
             raise SolrError(
-                f"Solr at {self.url} cannot be reached ({type(error).__name__}). Check that it is running."
+                f"Solr at {self.url} cannot be reached ({type(error).__name__}). {advice}."
             ) from None  # The cause can quote a header, and so a password.
         finally:
             wait.seconds += time.monotonic() - started

@@ -1,9 +1,13 @@
-"""A read timeout that covers a whole reply. That of requests starts anew with every byte that arrives."""
+"""One timeout for a whole exchange, and a shorter one only for connecting.
+
+In requests, the read timeout starts anew with every byte, and the connect timeout also limits sending.
+"""
 
 import http.client
 import io
 import socket
 import time
+from functools import partial
 from typing import Any
 
 from requests.adapters import HTTPAdapter
@@ -12,9 +16,18 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 
 
 class WholeReplyAdapter(HTTPAdapter):
+    __attrs__ = [*HTTPAdapter.__attrs__, "_connect_timeout"]  # noqa: RUF012 - What a copy or a pickle keeps.
+
+    def __init__(self, connect_timeout: float, **options: Any) -> None:
+        self._connect_timeout = connect_timeout
+        super().__init__(**options)
+
     def init_poolmanager(self, *arguments: Any, **options: Any) -> None:
         super().init_poolmanager(*arguments, **options)
-        self.poolmanager.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}
+        self.poolmanager.pool_classes_by_scheme = {
+            scheme: partial(pool, connect_timeout=self._connect_timeout)
+            for scheme, pool in (("http", _Pool), ("https", _SecurePool))
+        }
 
 
 class _Reader(io.RawIOBase):
@@ -52,9 +65,22 @@ class _Response(http.client.HTTPResponse):
 class _Connection(HTTPConnection):
     response_class = _Response
 
+    def __init__(self, *arguments: Any, connect_timeout: float, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._connect_timeout = connect_timeout
 
-class _SecureConnection(HTTPSConnection):
-    response_class = _Response
+    def connect(self) -> None:
+        whole: Any = self.timeout
+        self.timeout = min(whole, self._connect_timeout)
+        try:
+            super().connect()
+        finally:
+            self.timeout = whole
+        self.sock.settimeout(whole)
+
+
+class _SecureConnection(_Connection, HTTPSConnection):
+    pass
 
 
 class _Pool(HTTPConnectionPool):
