@@ -46,7 +46,7 @@ def test_scores_fall_strictly_at_any_scale_of_solrs(site, boost):
     [
         {"q_op": "AND", "q": "contractor repair morning"},
         {"sort": "score desc, n_i asc"},
-        {"fq": "{!collapse field=topic_s nullPolicy=expand}", "expand": "true"},
+        {"fq": "{!collapse field=topic_s min=n_i nullPolicy=expand}", "expand": "true"},
         {"fq": "n_i:[0 TO 30]", "omitHeader": "true", "echoParams": "none", "debug": "true"},
         {"defType": "lucene", "df": "text"},
         {"expandMacros": "false"},
