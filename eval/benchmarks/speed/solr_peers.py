@@ -38,7 +38,7 @@ from .sites import (
     started_solr,
 )
 
-DEPTH, _WARM_UPS = 100, 10
+DEPTH, _WARM_UPS, _TIMED = 100, 10, 100
 _SET_UPS = {"standalone": "standalone, local store", "cloud": "SolrCloud, companion"}
 _EDISMAX, _KNN, _SIDECAR, _OVER_KNN = "eDisMax", "kNN", "sidecar", "sidecar on kNN's hits"
 
@@ -183,7 +183,7 @@ def solr_peers(
                         named | _quality(judged, _peers(site, judged) | _served(site, address, judged))
                     )
                 if timed:  # In a new sidecar, to which every question is new. Solr is warm by now.
-                    asked = list(dict.fromkeys(judged.questions.values()))
+                    asked = list(dict.fromkeys(judged.questions.values()))[: _WARM_UPS + _TIMED]
                     with serving() as (address, _):
                         times.append(
                             named | _overhead(site, address, Reranker(store=store, encoder=encoder), asked)
