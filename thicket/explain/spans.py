@@ -75,8 +75,9 @@ def with_dependents(text: Thicket, words: Iterable[int], relations: Container[st
     return heads | {
         child
         for word in heads
-        for child in parse.children[word]
-        if parse.deprels[child] in relations or parse.lemmas[child] in _NEGATORS
+        for child in parse.sentences[parse.sentence_of[word]]  # `children` would be built for a whole page.
+        if parse.heads[child] == word
+        and (parse.deprels[child] in relations or parse.lemmas[child] in _NEGATORS)
     }
 
 
