@@ -173,6 +173,18 @@ AGREEING = {
         "If/IN/3/mark refund/NN/3/nsubj takes=take/VBZ/7/advcl under/IN/6/case 6/CD/6/nummod "
         "weeks=week/NNS/3/obl call/VB/0/root",
     ),
+    "the same verb of another object": (
+        denied("girls", "like", "dresses"),
+        clause("girls", "like", "parties") + " in/IN/5/case dresses/NN/3/nmod",
+    ),
+    "one shared word in a personal post": (
+        "school/NN/3/nsubj is=be/VBZ/3/cop good/JJ/0/root",
+        f"{CANCELLED} | school/NN/3/nsubj is=be/VBZ/3/cop bad/JJ/0/root",
+    ),
+    "common nouns that change places": (
+        f"{clause('studio', 'keeps', 'sound')} and/CC/5/cc records/VBD/2/conj quality/NN/5/obj",
+        f"{clause('studio', 'keeps', 'quality')} and/CC/5/cc records/VBD/2/conj sound/NN/5/obj",
+    ),
     "another event": (clause("Mary", "sold", "boat"), clause("John", "sold", "house")),
     "opposite nouns": (clause("show", "fills", "day"), clause("show", "fills", "night")),
     "someone else's age": (

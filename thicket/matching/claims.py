@@ -11,7 +11,7 @@ from .records import Measure
 _PARTY, _POLARITY, _TIME = int(Measure.PARTY), int(Measure.POLARITY), int(Measure.TIME)
 _VERB, _ADJECTIVE, _NOUNS = UPOS.index("VERB"), UPOS.index("ADJ"), one_of(UPOS, "NOUN PROPN")
 _MODIFIERS, _REPORTED = one_of(DEPRELS, "amod advmod compound"), one_of(DEPRELS, "ccomp csubj xcomp")
-_LINKING = one_of(DEPRELS, "mark case advmod")
+_LINKING, _OBJECT = one_of(DEPRELS, "mark case advmod"), DEPRELS.index("obj")
 _GERUND, _CONTENT, _FOCUS = XPOS.index("VBG"), int(WordKind.CONTENT), int(Mark.FOCUS)
 _DENIED, _UNDER, _PROBLEM = int(Status.DENIED), int(Status.UNDER_NEGATION), int(Status.PROBLEM)
 _NEGATIVE, _MODAL, _ONGOING = int(Status.NEGATIVE), int(Status.MODAL), int(Status.ONGOING)
@@ -96,6 +96,19 @@ def same_event(ours: Text, word: int, theirs: Text, place: int, kind: int) -> bo
 
 
 @inner
+def _has_other_object(ours: Text, word: int, theirs: Text, place: int) -> bool:
+    """Whether both verbs have objects and share none: "like the dress", "like one another"."""
+    both = shared = False
+    for own in range(word + 1, ours.own):
+        if ours.words[own]["deprel"] == _OBJECT and head_of(ours, own) == word:
+            for other in range(place + 1, theirs.own):
+                if theirs.words[other]["deprel"] == _OBJECT and head_of(theirs, other) == place:
+                    both |= ours.words[own]["kind"] == _CONTENT
+                    shared |= ours.keys[own] == theirs.keys[other]
+    return both and not shared
+
+
+@inner
 def same_fact(ours: Text, word: int, theirs: Text, place: int) -> bool:
     """Whether one of two words denies just what the other asserts."""
     own, other = ours.words[word], theirs.words[place]
@@ -131,5 +144,8 @@ def same_fact(ours: Text, word: int, theirs: Text, place: int) -> bool:
         elsewhere = noun and not (of_one and own["head"])
         if elsewhere or modifies or (told.negated if said & _DENIED else asked.negated):
             return False
-    about = asked.near > 0 or not told.far + told.absent
+    if _has_other_object(ours, word, theirs, place):
+        return False
+    # In a long or personal text, one more shared word is chance.
+    about = (asked.near > 0 or not told.far + told.absent) if is_rule(theirs) else asked.near > 1
     return about and not asked.absent_from_clause and 2 * (asked.far + asked.absent) <= asked.near

@@ -63,13 +63,15 @@ def _is_mutual(link: np.void) -> bool:
 
 
 @inner
-def _is_repeated(ours: Text, head: int, filler: int, theirs: Text, near: int) -> bool:
+def _is_repeated(ours: Text, head: int, filler: int, theirs: Text) -> bool:
     """Whether the passage has the very words from the head to the filler. Then only the parses differ."""
-    first, last = min(head, filler), max(head, filler)
-    repeated = last < ours.own and near + first - head >= 0 and near + last - head < theirs.own
-    for word in range(first, last + 1):
-        repeated = repeated and ours.keys[word] == theirs.keys[near + word - head]
-    return repeated
+    first, size, found = min(head, filler), abs(head - filler) + 1, False
+    for start in range(theirs.own - size + 1 if first + size <= ours.own else 0):
+        same = 0
+        while same < size and ours.keys[first + same] == theirs.keys[start + same]:
+            same += 1
+        found |= same == size
+    return found
 
 
 @inner
@@ -100,15 +102,16 @@ def other_filler(ours: Text, link: np.void, theirs: Text, other: np.void, opposi
         return 0
     if _tied(theirs, ours.keys[head], key, link) or _tied(ours, ours.keys[head], rival_key, link):
         return 0
-    if _is_repeated(ours, head, filler, theirs, near):
-        return 0
     direct = not (link["via"] or other["via"])
     if count(ours, rival_key):
         around = overlap(ours, filler, theirs, far)
         alike = direct and (around.far + around.absent) * _REWORDED <= around.near
         # Two adjectives can both hold, as of a "current Bulgarian captain", unless they are of one series.
         exclusive = opposite or word["upos"] != _ADJECTIVE or (_in_series(key) and _in_series(rival_key))
-        return _changed_places(ours, link, theirs, rival_key) if alike and exclusive else 0
+        kind = _changed_places(ours, link, theirs, rival_key) if alike and exclusive else 0
+        # A common noun can be tied to two things: "the sound is kept, and its quality is recorded".
+        loose = kind == _ATTACHMENT and _NOUN in (word["upos"], rival["upos"])
+        return 0 if not kind or loose or _is_repeated(ours, head, filler, theirs) else kind
     if link["role"] != _SUBJECT or word["upos"] != rival["upos"]:
         return 0
     asked = overlap(ours, head, theirs, near)
