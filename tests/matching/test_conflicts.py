@@ -185,6 +185,19 @@ AGREEING = {
         f"{clause('studio', 'keeps', 'sound')} and/CC/5/cc records/VBD/2/conj quality/NN/5/obj",
         f"{clause('studio', 'keeps', 'quality')} and/CC/5/cc records/VBD/2/conj sound/NN/5/obj",
     ),
+    "two who marry": (clause("Mary", "marry", "John"), clause("John", "marry", "Mary")),
+    "a name that the rest may explain": (
+        clause("Mary", "sold", "boat"),
+        clause("John", "sold", "boat") + " for/IN/5/case wife/NN/2/obl",
+    ),
+    "a denial until later": (
+        clause("guard", "open", "gate"),
+        denied("guard", "open", "gate") + " until/IN/7/case noon/NN/4/obl",
+    ),
+    "a round number": (
+        holds("90"),
+        "kettle/NN/2/nsubj holds=hold/VBZ/0/root over/RB/4/advmod 90/CD/5/nummod litres=litre/NNS/2/obj",
+    ),
     "another event": (clause("Mary", "sold", "boat"), clause("John", "sold", "house")),
     "opposite nouns": (clause("show", "fills", "day"), clause("show", "fills", "night")),
     "someone else's age": (

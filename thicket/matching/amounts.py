@@ -17,6 +17,7 @@ _UNREPORTED = int(Status.CONDITION | Status.AFTER)
 _AGE, _DURATION, _MONEY = map(stem_key, ("age", "time", "money"))
 _HOLDER = 8  # Words from an age back to whoever is that old.
 _STRANGE = 3  # Words of a rule that the question may lack, for each one that it has.
+_ROUNDED = 1e-4  # Just above the gap between a strict threshold and its number.
 _FIRST_YEAR, _LAST_YEAR = 1800, 2100  # "The 2009 final" counts no finals.
 
 
@@ -77,6 +78,8 @@ def out_of_range(ours: Text, quantity: np.void, theirs: Text, other: np.void) ->
         return 0
     if asked.dated or _rivals(ours, unit):  # Counts change with time, and one unit may measure two things.
         return 0
+    if not said & _BOUND and abs(other["low"] - quantity["low"]) <= _ROUNDED * quantity["low"]:
+        return 0  # "In 90 countries" is how one rounds "in over 90".
     if (said | heard) & _BOUND:
         return _THRESHOLD if asked.near > 0 and 2 * asked.absent_from_clause <= asked.near + 1 else 0
     # Two plain numbers can both be right, so the rest must agree closely. "One" is as often an article.

@@ -109,6 +109,15 @@ def _has_other_object(ours: Text, word: int, theirs: Text, place: int) -> bool:
 
 
 @inner
+def _is_deferred(text: Text, word: int) -> bool:
+    """What "does not happen until" does happen."""
+    deferred = False
+    for later in range(word + 1, text.own):
+        deferred |= head_of(text, later) == word and text.words[later]["status"] & _BEFORE != 0
+    return deferred
+
+
+@inner
 def same_fact(ours: Text, word: int, theirs: Text, place: int) -> bool:
     """Whether one of two words denies just what the other asserts."""
     own, other = ours.words[word], theirs.words[place]
@@ -140,11 +149,13 @@ def same_fact(ours: Text, word: int, theirs: Text, place: int) -> bool:
         predicate = own["upos"] == _VERB or (own["upos"] == _ADJECTIVE and (of_one or not modifies))
         if not predicate or count(ours, theirs.keys[place]) or (said | heard) & (_DENIED | _DEALT):
             return False
+        if asked.negated or told.negated:  # "Those not listed are ineligible" agrees with "eligible".
+            return False
     else:  # A noun must be missing from the very place where the other text has it.
         elsewhere = noun and not (of_one and own["head"])
         if elsewhere or modifies or (told.negated if said & _DENIED else asked.negated):
             return False
-    if _has_other_object(ours, word, theirs, place):
+    if _has_other_object(ours, word, theirs, place) or (heard & _DENIED and _is_deferred(theirs, place)):
         return False
     # In a long or personal text, one more shared word is chance.
     about = (asked.near > 0 or not told.far + told.absent) if is_rule(theirs) else asked.near > 1

@@ -104,7 +104,7 @@ def _at_ways(ours: Text, theirs: Text, found: np.ndarray) -> bool:
         place = _place_as(theirs, ours.keys[word], label ^ _ENDS) if label in (_SOURCE, _GOAL) else -1
         if place < 0:
             continue
-        for end in range(word + 1, min(word + _WAY, ours.own)):
+        for end in range(word + 2, min(word + _WAY, ours.own)):  # Two words side by side are one phrase.
             turned = ours.words[end]["status"] & (_ENDS | _UNDER) == label ^ _ENDS
             other = _place_as(theirs, ours.keys[end], label) if turned else -1
             if other >= 0 and abs(other - place) < _WAY:

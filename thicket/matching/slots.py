@@ -19,6 +19,7 @@ _COLOURS = "black white grey gray red orange yellow green blue purple pink brown
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth last".split()
 _NUMBERED = [f"{number}{ending}" for number in range(1, 101) for ending in ("st", "nd", "rd", "th")]
 _SERIES = np.array([word_key(word) for word in (*_COLOURS, *_ORDINALS, *_NUMBERED)])
+_RECIPROCAL = np.array([word_key(verb) for verb in "marry wed divorce meet resemble equal adjoin".split()])
 _INITIALS = 3  # Letters. So short a name may stand for a longer one.
 _REWORDED = 4  # Two sentences are alike if they share so many words for each one that differs.
 
@@ -85,7 +86,7 @@ def _changed_places(ours: Text, link: np.void, theirs: Text, rival: int) -> int:
         if not _tied(theirs, elsewhere, filler, second) or _tied(theirs, elsewhere, rival, second):
             continue
         if elsewhere == head:
-            return 0 if _is_mutual(link) or _is_mutual(second) else _ROLES
+            return 0 if head in _RECIPROCAL or _is_mutual(link) or _is_mutual(second) else _ROLES
         kept = _joined(theirs, head, filler) or _joined(theirs, elsewhere, rival)
         if not (kept or _joined(ours, head, rival) or _joined(ours, elsewhere, filler)):
             return _ATTACHMENT
@@ -126,4 +127,6 @@ def other_filler(ours: Text, link: np.void, theirs: Text, other: np.void, opposi
     after, beyond = min(filler + 1, ours.own - 1), min(far + 1, theirs.own - 1)
     spelling = ours.words[after]["upos"] == _PROPER and ours.keys[after] == theirs.keys[beyond]
     names = word["upos"] == _PROPER and min(word["length"], rival["length"]) > _INITIALS and not spelling
-    return _NAME if names and direct and asked.near and not asked.far and asked.absent == 1 else 0
+    # Any further word may say how the two go together: "Juventus lost, after their keeper was beaten".
+    mirrored = asked.absent == 1 and not asked.far and overlap(theirs, near, ours, head).absent == 1
+    return _NAME if names and direct and asked.near and mirrored else 0
