@@ -45,10 +45,10 @@ def _joined(text: Text, key: int, other: int) -> bool:
 
 
 @inner
-def _in_series(key: int) -> bool:
+def _among(key: int, keys: np.ndarray) -> bool:
     """With `in`, loading the machine code would import scipy.linalg."""
     found = False
-    for member in _SERIES:
+    for member in keys:
         found |= member == key
     return found
 
@@ -86,7 +86,7 @@ def _changed_places(ours: Text, link: np.void, theirs: Text, rival: int) -> int:
         if not _tied(theirs, elsewhere, filler, second) or _tied(theirs, elsewhere, rival, second):
             continue
         if elsewhere == head:
-            return 0 if head in _RECIPROCAL or _is_mutual(link) or _is_mutual(second) else _ROLES
+            return 0 if _among(head, _RECIPROCAL) or _is_mutual(link) or _is_mutual(second) else _ROLES
         kept = _joined(theirs, head, filler) or _joined(theirs, elsewhere, rival)
         if not (kept or _joined(ours, head, rival) or _joined(ours, elsewhere, filler)):
             return _ATTACHMENT
@@ -108,7 +108,8 @@ def other_filler(ours: Text, link: np.void, theirs: Text, other: np.void, opposi
         around = overlap(ours, filler, theirs, far)
         alike = direct and (around.far + around.absent) * _REWORDED <= around.near
         # Two adjectives can both hold, as of a "current Bulgarian captain", unless they are of one series.
-        exclusive = opposite or word["upos"] != _ADJECTIVE or (_in_series(key) and _in_series(rival_key))
+        one_series = _among(key, _SERIES) and _among(rival_key, _SERIES)
+        exclusive = opposite or word["upos"] != _ADJECTIVE or one_series
         kind = _changed_places(ours, link, theirs, rival_key) if alike and exclusive else 0
         # A common noun can be tied to two things: "the sound is kept, and its quality is recorded".
         loose = kind == _ATTACHMENT and _NOUN in (word["upos"], rival["upos"])
