@@ -18,7 +18,7 @@ from time import thread_time
 from types import FunctionType
 from typing import Any
 
-from numba import config, njit
+import numba
 from numba.core import caching
 from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
@@ -46,8 +46,9 @@ class Compiled:
     def __init__(self, function: Callable[..., Any], *, allocates: bool = True) -> None:
         update_wrapper(self, function)
         self.py_func = function
-        self._twin: Any = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=allocates)(function)
-        self.native: Any = njit(nogil=True, no_cfunc_wrapper=True)(function)
+        njit: Any = numba.njit  # Its stubs leave out these options.
+        self._twin = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=allocates)(function)
+        self.native = njit(nogil=True, no_cfunc_wrapper=True)(function)
         self.native._cache = _Caches(function)  # What `cache=True` sets. Nothing is read until first use.
 
     @property
@@ -179,7 +180,7 @@ class _Caches(caching.NullCache):
 
 def _folders(source: Path) -> Iterator[Path]:
     own = caching.InTreeCacheLocator.get_suitable_cache_subpath(str(source))
-    if chosen := vars(config)["CACHE_DIR"]:  # From NUMBA_CACHE_DIR.
+    if chosen := vars(numba.config)["CACHE_DIR"]:  # From NUMBA_CACHE_DIR.
         yield Path(chosen, own).resolve()
     yield (source.parent / "__pycache__").resolve()
     yield (user_cache_path("parse-thicket") / own).resolve()

@@ -47,7 +47,7 @@ def _single(number: float) -> _Single:
     return _Single(np.float32(number))
 
 
-class _Record(np.void):
+class _Record(np.void):  # type: ignore[misc]
     def __getitem__(self, name: Any) -> Any:
         value = _field(self, name)
         return _WIDENING[type(value)](value)

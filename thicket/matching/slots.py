@@ -125,7 +125,7 @@ def other_filler(ours: Text, link: np.void, theirs: Text, other: np.void, opposi
         said = things and bare and present and is_rule(theirs) and not _joined(theirs, rival_key, key)
         return _ATTACHMENT if said else 0
     # Two names that go on alike are two spellings of one.
-    after, beyond = min(filler + 1, ours.own - 1), min(far + 1, theirs.own - 1)
+    after, beyond = min(int(filler) + 1, ours.own - 1), min(int(far) + 1, theirs.own - 1)
     spelling = ours.words[after]["upos"] == _PROPER and ours.keys[after] == theirs.keys[beyond]
     names = word["upos"] == _PROPER and min(word["length"], rival["length"]) > _INITIALS and not spelling
     # Any further word may say how the two go together: "Juventus lost, after their keeper was beaten".

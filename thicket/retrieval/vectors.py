@@ -39,7 +39,7 @@ def _lengths_and_sum(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         squares = np.int32(0)
         for d in range(len(total)):
             squares = np.int32(squares + np.int32(vectors[row, d]) * np.int32(vectors[row, d]))
-        lengths[row] = np.sqrt(max(squares, 1))
+        lengths[row] = np.sqrt(max(int(squares), 1))
         scale = 1 / lengths[row]
         for d in range(len(total)):
             total[d] += vectors[row, d] * scale

@@ -34,9 +34,9 @@ def first_run_rows(ours: Installation) -> Iterator[Row]:
     )
     yield "After installing, in this order", "seconds"
     for name, *arguments in [
-        ("The README's search", "search", _FAQ, _QUESTION),
+        ("The README's search", "search", str(_FAQ), _QUESTION),
         ("thicket fetch, which compiles", "fetch"),
-        ("The search again", "search", _FAQ, _QUESTION),
+        ("The search again", "search", str(_FAQ), _QUESTION),
     ]:
         yield name, f"{clocked(run, *arguments)[0]:.1f}"
 

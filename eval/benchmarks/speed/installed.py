@@ -85,7 +85,7 @@ def explanations(jobs: Sequence[Job], encoder: str | None, store: str) -> Timing
     def told(results: Sequence[Any]) -> object:
         return [(result.explanation, getattr(result, "span", None)) for result in results]
 
-    return timing(jobs, lambda *job: clocked(told, reranker.rerank(*job, 10))[0])
+    return timing(jobs, lambda asked, passages: clocked(told, reranker.rerank(asked, passages, 10))[0])
 
 
 def marked(text: str, copy: int) -> str:
