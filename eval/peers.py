@@ -67,7 +67,8 @@ def _load(kind: str, name: str, device: str) -> Any:
         advice = "pip install 'parse-thicket[peers]'"
         raise ModelError(f"{name} needs the peers extra ({_one_line(error)}): {advice}.") from error
     try:
-        return getattr(sentence_transformers, kind)(name, device=device)
+        # Some models are stored in bfloat16, which most processors emulate, fifty times more slowly.
+        return getattr(sentence_transformers, kind)(name, device=device, model_kwargs={"dtype": "float32"})
     except (OSError, ValueError, RuntimeError) as error:
         raise ModelError(
             f"Cannot load {name} ({_one_line(error)}). Check the name and the network."

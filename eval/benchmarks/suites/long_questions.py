@@ -13,8 +13,8 @@ from thicket.scoring.weights import default_weights
 
 from ...bootstrap import paired_bootstrap
 from .judged import Judged
-from .peer_scores import peer_scores
-from .peer_vectors import BI_ENCODERS, peer_vectors
+from .peer_scores import PEERS, peer_scores
+from .peer_vectors import BI_ENCODERS
 from .sets import SUITES, Question, corpus, measured
 from .study import FUSION_WEIGHTS, OURS, Row, Study, difference_cells
 
@@ -55,12 +55,10 @@ def _padded(study: Study) -> list[Question]:
 
 
 def _systems(study: Study, name: str, asked: list[Question], *, crossed: bool) -> dict[str, np.ndarray]:
-    folder, bm25 = study.peer_folder, [question.first_stage for question in asked]
+    bm25 = [question.first_stage for question in asked]
     jobs = [(question.text, list(question.candidates.values())) for question in asked]
-    peers = {"Cross-encoder": peer_scores("Cross-encoder", name, jobs, folder)} if crossed else {}
-    for peer in BI_ENCODERS:
-        vectors = [peer_vectors(peer, [text, *passages], folder) for text, passages in jobs]
-        peers[peer] = [rows[1:] @ rows[0] for rows in vectors]
+    named = PEERS if crossed else BI_ENCODERS
+    peers = {peer: peer_scores(peer, name, jobs, study.peer_folder) for peer in named}
     systems = {"BM25": measured(asked, bm25)}
     for peer, scores in peers.items():
         pairs = [(min_max(a), min_max(b)) for a, b in zip(scores, bm25, strict=True)]

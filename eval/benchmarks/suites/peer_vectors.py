@@ -9,15 +9,18 @@ from pathlib import Path
 import numpy as np
 
 from ...peers import BiEncoderPeer
-from .peer_scores import PEERS
 
-BI_ENCODERS = [peer for peer in PEERS if peer != "Cross-encoder"]
+BI_ENCODERS = {
+    "MiniLM": "sentence-transformers/all-MiniLM-L6-v2",
+    "granite-30m": "ibm-granite/granite-embedding-30m-english",
+    "granite-small-r2": "ibm-granite/granite-embedding-small-english-r2",
+}
 _STEP = 256  # Texts between two commits, so that a stopped run keeps its work.
 
 
 @cache
 def _model(peer: str) -> BiEncoderPeer:
-    return BiEncoderPeer(PEERS[peer])
+    return BiEncoderPeer(BI_ENCODERS[peer])
 
 
 def peer_vectors(peer: str, texts: Sequence[str], folder: Path) -> np.ndarray:
