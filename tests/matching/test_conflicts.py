@@ -108,6 +108,11 @@ NO_RECEIPT = "I/PRP/4/nsubj ca=can/MD/4/aux n't=not/RB/4/advmod find/VB/0/root r
             rule("If", "you", "cancel", "order"),
             ("party", "cancelled", "cancel"),
         ),
+        (
+            CANCELLED,
+            f"Cancelled=cancel/VBN/2/amod orders=order/NNS/0/root | {rule('If', 'we', 'cancel', 'order')}",
+            ("party", "cancelled", "cancel"),
+        ),
         (CANCELLED, rule("Before", "you", "cancel", "order"), ("time", "cancelled", "cancel")),
         (clause("dog", "bit=bite", "cat"), denied("dog", "bite", "cat"), ("polarity", "bit", "bite")),
         (denied("I", "sign", "lease"), rule("If", "you", "sign", "lease"), ("polarity", "sign", "sign")),
@@ -136,6 +141,10 @@ def test_two_words_that_change_places_are_tied_to_something_else():
 
 AGREEING = {
     "the asker is the reader": (CANCELLED, rule("If", "you", "cancel", "order")),
+    "a rule for each party": (
+        CANCELLED,
+        f"{rule('If', 'we', 'cancel', 'order')} | {rule('If', 'you', 'cancel', 'order')}",
+    ),
     "another order of events": (CANCELLED, rule("After", "you", "cancel", "order")),
     "another object": (clause("dog", "bit=bite", "cat"), denied("dog", "bite", "postman")),
     "not open is closed": (denied("guard", "open", "gate"), clause("guard", "close", "gate")),
@@ -197,6 +206,10 @@ AGREEING = {
     "a round number": (
         holds("90"),
         "kettle/NN/2/nsubj holds=hold/VBZ/0/root over/RB/4/advmod 90/CD/5/nummod litres=litre/NNS/2/obj",
+    ),
+    "two things of long ago": (
+        "I/PRP/2/nsubj read/VBD/0/root 7/CD/4/nummod years=year/NNS/5/obl:npmod ago/RB/2/advmod",
+        "built=build/VBN/0/root over/RB/3/advmod 400/CD/4/nummod years=year/NNS/5/obl:npmod ago/RB/1/advmod",
     ),
     "another event": (clause("Mary", "sold", "boat"), clause("John", "sold", "house")),
     "opposite nouns": (clause("show", "fills", "day"), clause("show", "fills", "night")),

@@ -81,7 +81,8 @@ def out_of_range(ours: Text, quantity: np.void, theirs: Text, other: np.void) ->
     if not said & _BOUND and abs(other["low"] - quantity["low"]) <= _ROUNDED * quantity["low"]:
         return 0  # "In 90 countries" is how one rounds "in over 90".
     if (said | heard) & _BOUND:
-        return _THRESHOLD if asked.near > 0 and 2 * asked.absent_from_clause <= asked.near + 1 else 0
+        about = asked.near > (unit == _DURATION)  # Any story has periods.
+        return _THRESHOLD if about and 2 * asked.absent_from_clause <= asked.near + 1 else 0
     # Two plain numbers can both be right, so the rest must agree closely. "One" is as often an article.
     single = count(theirs, counted) == 1 and quantity["low"] != 1 and other["low"] != 1
     mirrored = asked.near > 0 and asked.absent == told.absent == 1

@@ -23,13 +23,13 @@ _I, _WE, _YOU = int(Status.BY_I), int(Status.BY_WE), int(Status.BY_YOU)
 _PERSON, _THING = int(Status.BY_PERSON | Status.BY_GROUP), int(Status.BY_THING)
 _TO_ASKER, _TO_YOU = int(Status.TO_I | Status.TO_WE), int(Status.TO_YOU)
 _DEALT = int(Status.INWARD | Status.OUTWARD)  # One buys what another sells.
-_AGENTS, _TIMED = _I | _WE | _YOU | _PERSON | _THING, _BEFORE | _AFTER
+AGENTS, _TIMED = _I | _WE | _YOU | _PERSON | _THING, _BEFORE | _AFTER
 
 
 @inner
 def _other_party(said: int, heard: int) -> bool:
     """The question's "I" is the passage's "you", and its "you" the passage's "we"."""
-    asker, reader = said & _AGENTS, heard & _AGENTS
+    asker, reader = said & AGENTS, heard & AGENTS
     if asker in (_I, _WE):
         return reader == _WE or (heard & _TO_YOU != 0 and reader & _PERSON != 0 and not reader & _YOU)
     if asker == _YOU:  # Only of what has happened: in "how do you cancel?", "you" is anyone.

@@ -11,7 +11,7 @@ import numpy as np
 from ..compiled import compiled, inner
 from ..graph import Role, Status, WordKind
 from .amounts import out_of_range
-from .claims import clash, same_event, same_fact
+from .claims import AGENTS, clash, same_event, same_fact
 from .frames import ASIDE, UNCLAIMED, Text, head_of, overlap
 from .records import CONFLICT, Kinship, Measure, Part, Query
 from .slots import other_filler
@@ -20,7 +20,8 @@ _ROLES, _NAME, _ATTACHMENT = np.int64(Measure.ROLES), int(Measure.NAME), int(Mea
 _OPPOSITE, _SAME, _ADVERB = int(Kinship.OPPOSITE), int(Kinship.SAME), int(Role.ADVERB)
 _UNDER, _SOURCE, _GOAL = map(np.int64, (Status.UNDER_NEGATION, Status.SOURCE, Status.GOAL))
 _ENDS, _CONDITION, _POLARITY = _SOURCE | _GOAL, int(Status.CONDITION), int(Measure.POLARITY)
-_CONTENT = int(WordKind.CONTENT)
+_CONTENT, _PARTY = int(WordKind.CONTENT), int(Measure.PARTY)
+_WITH_AGENT = AGENTS | int(Status.IMPERATIVE)
 _WAY = 8  # Words between a source and its goal.
 _LEAST_STAKE = 0.2  # A conflict always costs something, also at a word that hardly matters.
 
@@ -60,17 +61,21 @@ def _at_edges(ours: Text, theirs: Text, kinship: np.ndarray, found: np.ndarray) 
 
 @inner
 def _at_words(ours: Text, theirs: Text, kinship: np.ndarray, found: np.ndarray) -> None:
-    """A word whose labels clash with those of each of its kin in the part."""
+    """A word whose labels clash with those of each of its kin in the part.
+
+    A mention with no agent, as in the title "Cancelled orders", does not say who did it.
+    """
     for word in range(ours.own):
         kind = at = np.int64(0)
+        agreed = agent_agreed = False
         for place in range(theirs.own if ours.words[word]["kind"] == _CONTENT else 0):  # Only those have kin.
             if kinship[place, word] >= _OPPOSITE:
                 suggested = clash(ours.words[word], theirs.words[place], kinship[place, word] == _OPPOSITE)
-                if not suggested:
-                    kind = np.int64(0)
-                    break
+                agreed |= not suggested
+                agent_agreed |= not suggested and theirs.words[place]["status"] & _WITH_AGENT != 0
                 if (
                     kind
+                    or not suggested
                     or theirs.words[place]["status"] & UNCLAIMED
                     or ours.words[word]["status"] & _CONDITION
                 ):
@@ -80,7 +85,8 @@ def _at_words(ours: Text, theirs: Text, kinship: np.ndarray, found: np.ndarray) 
                 else:
                     same = same_event(ours, word, theirs, place, suggested)
                 kind, at = suggested * same, np.int64(place)
-        _state(found, kind, word, word, at, at)
+        if not (agent_agreed if kind == _PARTY else agreed):
+            _state(found, kind, word, word, at, at)
 
 
 @inner

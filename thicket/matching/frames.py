@@ -18,7 +18,8 @@ def one_of(labels: tuple[str, ...], names: str) -> int:
 _CONTENT, _CONJUNCT = int(WordKind.CONTENT), DEPRELS.index("conj")
 _CLAUSES = one_of(DEPRELS, "advcl advcl:relcl acl acl:relcl csubj parataxis")
 _VERB, _NUMERAL, _MINOR = UPOS.index("VERB"), UPOS.index("NUM"), one_of(UPOS, "ADV NUM")
-_OLD, _YEAR, _ARTICLE = map(word_key, ("old", "year", "a"))  # "Title 29-A" shares nothing with "a man".
+_OLD, _YEAR, _AGO = map(word_key, ("old", "year", "ago"))
+_ARTICLE = word_key("a")  # "Title 29-A" shares nothing with "a man".
 _DATE, _TIMED = int(Mark.TIME), int(Status.BEFORE | Status.AFTER)
 _NEAR = 25  # Words on either side, within a sentence.
 _SHORT = 90  # Words. A longer passage is on several topics.
@@ -98,7 +99,8 @@ def overlap(text: Text, word: int, other: Text, place: int) -> Overlap:
     for neighbour in range(start, end):
         key, own = text.keys[neighbour], text.words[neighbour]
         negated |= own["status"] & _NEGATING != 0
-        measures = neighbour == unit or (unit != word and 0 < neighbour - word <= 4 and key in (_OLD, _YEAR))
+        follows = unit != word and 0 < neighbour - word <= 4
+        measures = neighbour == unit or (follows and key in (_OLD, _YEAR, _AGO))
         if own["kind"] != _CONTENT or key in (text.keys[word], _ARTICLE) or measures:
             continue
         found = False

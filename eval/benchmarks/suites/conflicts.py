@@ -5,9 +5,9 @@
     python -m thicket_eval.benchmarks.suites.conflicts rates DATA
 
 The sample holds public text, so only its ids and verdicts are kept, in `VERDICTS`. A conflict is true if
-the marked words are about the same thing and cannot both hold, or if the passage sets a condition that the
-question's own facts fail. A doubtful one is false. No encoder is used: it could only change which part of a
-long passage is the best. `rates` says how often a conflict is stated at all.
+the marked words are about the same thing and cannot both hold, if they swap the roles of a one-way relation,
+or if the passage sets a condition that the question's own facts fail. A doubtful one is false. No encoder is
+used: it could only change which part of a long passage is the best. `rates` says how often one is stated.
 """
 
 import argparse
@@ -32,11 +32,10 @@ from .sets import SETS, questions
 
 VERDICTS = Path(__file__).with_name("conflict_verdicts.jsonl")
 SEEN = VERDICTS.with_name("conflict_questions_seen.json")  # The rules were narrowed on these.
-MOST, SEED = 90, 1  # Conflicts from one source.
-MODEL_WRITTEN = "helpdesk"
+MOST, SEED = 116, 1  # Conflicts from one source.
 # These have no dev split. Each has the fields of its question, of its passage, and of what it is halved by.
 _HALVED = {"vitaminc": ("claim", "evidence", "page"), "cad_snli": ("hypothesis", "premise", "hypothesis")}
-SOURCES = *SETS, "paws-train", "nevir", *_HALVED, MODEL_WRITTEN
+SOURCES = *SETS, "paws-train", "nevir", *_HALVED
 _FRONT = 6  # A draft of the rules was read on the front of the seeded order: one question in so many.
 _COPY = 0.7  # The share of their words that near copies have in common.
 _CONTEXT = 25  # Words quoted on either side of those in dispute.
@@ -92,7 +91,7 @@ def stated(data: Path, source: str, budget: int) -> Iterator[Row]:
         return pipeline.analyse([text])[0]
 
     for name, text, passages in unseen(data, source, rng):
-        if spent > budget:
+        if spent > budget and source not in _HALVED:
             return
         model = Model(analysed(text), weights)
         for key in rng.sample(list(passages), len(passages)):
@@ -107,7 +106,7 @@ def rates(data: Path) -> dict[str, list[int]]:
     """By kind of help-desk item: its questions, those with a conflict in the wrong passage, in the right."""
     pipeline, weights = Pipeline(encoder="none", threads=1), default_weights("none")
     counts = {kind: [0, 0, 0] for kind in KINDS}
-    for item in read_items(data / "contrast" / MODEL_WRITTEN / "dev.jsonl"):
+    for item in read_items(data / "contrast" / "helpdesk" / "dev.jsonl"):
         passages = pipeline.analyse(item.passages)
         for own, question in enumerate(pipeline.analyse(item.questions)):
             model = Model(question, weights)
@@ -117,8 +116,8 @@ def rates(data: Path) -> dict[str, list[int]]:
     return counts | {"all": list(map(sum, zip(*counts.values(), strict=True)))}
 
 
-def _print_precision(title: str, verdicts: list[Row]) -> None:
-    print(f"{title}: {sum(row['true'] for row in verdicts)} of {len(verdicts)}")
+def _print_precision(verdicts: list[Row]) -> None:
+    print(f"True: {sum(row['true'] for row in verdicts)} of {len(verdicts)}")
     for by in ("kind", "set"):
         true = Counter(row[by] for row in verdicts if row["true"])
         for name, count in Counter(row[by] for row in verdicts).most_common():
@@ -130,7 +129,7 @@ def main() -> None:
     parser.add_argument("action", choices=("sample", "score", "rates"))
     parser.add_argument("data", type=Path, nargs="?", default=Path("data"))
     parser.add_argument("--source", action="append", choices=SOURCES)
-    parser.add_argument("--words", type=int, default=140_000, help="analyse about so many of each source")
+    parser.add_argument("--words", type=int, default=140_000, help="analyse about so many of each search set")
     options = parser.parse_args()
     if options.action == "sample":
         for source in options.source or SOURCES:
@@ -140,9 +139,7 @@ def main() -> None:
         for kind, (asked, wrong, right) in rates(options.data).items():
             print(f"{kind}: of {asked} questions, in {wrong} wrong passages and {right} right ones")
     else:
-        verdicts = list(records(VERDICTS))
-        _print_precision("written by people", [row for row in verdicts if row["set"] != MODEL_WRITTEN])
-        _print_precision("written by a model", [row for row in verdicts if row["set"] == MODEL_WRITTEN])
+        _print_precision(list(records(VERDICTS)))
 
 
 if __name__ == "__main__":
