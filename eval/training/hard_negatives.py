@@ -10,19 +10,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from thicket import Thicket
-from thicket.graph import ArcKind, Parse
+from thicket.graph import ArcKind
 
 from ..benchmarks.suites.judged import Judged
 from ..benchmarks.suites.sets import Question
+from .rewrites import rewritten
 
 _LONGEST = 60  # Words in the two sentences.
-
-
-def _rewritten(parse: Parse, words: range, forms: dict[int, str]) -> str:
-    gaps = [parse.text[parse.ends[word] : parse.starts[word + 1]] for word in words[:-1]]
-    return "".join(
-        forms.get(word, parse.forms[word]) + gap for word, gap in zip(words, [*gaps, ""], strict=True)
-    )
 
 
 def _triples(thicket: Thicket, rng: random.Random) -> Iterator[tuple[str, str, str]]:
@@ -39,9 +33,9 @@ def _triples(thicket: Thicket, rng: random.Random) -> Iterator[tuple[str, str, s
         if first.stop == second.start and len(both) <= _LONGEST and noun in others and len(others) > 1:
             other = rng.choice([word for word in others if word != noun])
             yield (
-                _rewritten(parse, second, {pronoun: f"the {parse.forms[noun]}"}),
-                _rewritten(parse, both, {}),
-                _rewritten(parse, both, {noun: parse.forms[other], other: parse.forms[noun]}),
+                rewritten(parse, second, {pronoun: f"the {parse.forms[noun]}"}),
+                rewritten(parse, both, {}),
+                rewritten(parse, both, {noun: parse.forms[other], other: parse.forms[noun]}),
             )
 
 

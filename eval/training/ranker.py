@@ -23,15 +23,15 @@ from thicket.settings import DEFAULT_ENCODER
 from ..benchmarks.suites.contrast import Item
 from ..benchmarks.suites.judged import Judged, as_questions
 from ..benchmarks.suites.sets import Question, questions
-from .data import contrast_items, holds_out_item, holds_out_question
+from .data import contrast_items, holds_out_question
 from .fitting import Lists, calibrated
 from .hard_negatives import hard_negatives
 from .word_fitting import Matched, fit_words
 
 # How much each set counts. These, the priors and the penalties were chosen on the dev splits.
 SEARCHES = {"stackexchange": 1.0, "se-devops": 1.0, "stackeval": 1.0, "orsharc": 1.0}
-IMPORTANCE = SEARCHES | {"paws": 0.7, "moved attributes": 0.3, "conditions": 8.0}
-PENALTIES = {"coefficients": 1e-4, "topic": 1e-2, "condition": 4e-3}
+IMPORTANCE = SEARCHES | {"paws": 0.7, "moved attributes": 0.3, "conditions": 12.0}
+PENALTIES = {"coefficients": 1e-4, "topic": 1e-2, "condition": 4e-2}
 STATUS_PENALTY, CUE_LOSS = 1.2e-4, 0.3
 SIMILAR = {"compact": 0.8, "none": 0.55}
 _MOVED_ATTRIBUTES = 500
@@ -43,11 +43,13 @@ def prior(encoder: str) -> Weights:
         "meaning": 6,
         "topic": 2,
         "status": 1,
+        "condition": 1,
         "subgraph": 1,
         "answer type": 1,
     }
     # Conflicts are too rare for the held-out sets to price, and seldom on a right passage.
-    features |= {name: -4 for name, feature in FEATURES.items() if feature.share == CONFLICTS}
+    # One must outweigh the shared words that come with it, and the first stage's lead from them.
+    features |= {name: -8 for name, feature in FEATURES.items() if feature.share == CONFLICTS}
     topic = {"idf": 1, "not common": 1.5, "repeats": -0.5, "function word": -2, "courtesy": -4}
     return Weights(
         encoder,
@@ -68,11 +70,10 @@ def held_out_sets(data: Path, analyser: Analyser) -> list[Judged]:
         return [question for question in listed if name == "orsharc" or holds_out_question(question.id)]
 
     sets = [Judged.of(name, held_out(name), analyser) for name in (*SEARCHES, "paws")]
-    items = [item for source in contrast_items(data).values() for item in source if holds_out_item(item)]
     return [
         *sets,
         Judged.of("moved attributes", hard_negatives(sets, _MOVED_ATTRIBUTES), analyser),
-        Judged.of("conditions", as_questions(items), analyser),
+        Judged.of("conditions", as_questions(contrast_items(data, held_out=True)), analyser),
     ]
 
 
@@ -89,7 +90,7 @@ def fit_status(items: Sequence[Item], judged: Judged) -> Weights:
     """Which label may meet which, learned under the static vectors, which know nothing of conditions."""
     start, cues = prior("none"), []
     for item in items:
-        for text, cue in zip(item.questions, item.cues, strict=True):
+        for text, cue in zip(item.questions, item.cues, strict=False):
             parse, place = judged.thickets[text].parse, text.find(cue)
             cues.append((np.array(parse.ends) > place) & (np.array(parse.starts) < place + len(cue)))
     pairs, is_cue = matched([judged], start), torch.from_numpy(np.concatenate(cues))
@@ -115,8 +116,9 @@ def fit_status(items: Sequence[Item], judged: Judged) -> Weights:
     return replace(start, condition=fitted.condition, status=fitted.status)
 
 
-def fit_score(sets: Sequence[Judged], start: Weights) -> Weights:
+def fit_score(sets: Sequence[Judged], encoder: str, labelled: Weights) -> Weights:
     """All but the status labels' prices. Searches alone say what a score means as a probability."""
+    start = replace(prior(encoder), condition=labelled.condition, status=labelled.status)
     fitted = fit_words(
         matched(sets, start), lists_of(sets, IMPORTANCE), start, start, dict(PENALTIES), steps=120
     )
@@ -124,31 +126,32 @@ def fit_score(sets: Sequence[Judged], start: Weights) -> Weights:
     return replace(fitted, coefficients=calibrated(fitted.coefficients, features, lists_of(sets, SEARCHES)))
 
 
-def main() -> None:
-    command = argparse.ArgumentParser(description=__doc__)
+def training_sets(data: Path, cache: Path) -> tuple[list[Item], Judged, list[Judged]]:
+    """The items for the status labels' prices, those items analysed, and the held-out sets."""
+    plain, default = (Analyser(Pipeline(encoder=name), cache / name) for name in ("none", DEFAULT_ENCODER))
+    items = contrast_items(data, held_out=False)
+    return items, Judged.of("conditions", as_questions(items), plain), held_out_sets(data, default)
+
+
+def recipe_options(description: str) -> argparse.ArgumentParser:
+    command = argparse.ArgumentParser(description=description)
     command.add_argument("data", type=Path, help="folder that holds ranking/ and contrast/")
     command.add_argument("cache", type=Path, help="folder that keeps analyses between runs")
+    return command
+
+
+def main() -> None:
+    command = recipe_options(__doc__)
     command.add_argument(
         "--output", type=Path, default=WEIGHTS_FILES["none"].parent, help="folder for the two files"
     )
     options = command.parse_args()
-    analysers = {
-        encoder: Analyser(Pipeline(encoder=encoder), options.cache / encoder) for encoder in WEIGHTS_FILES
-    }
-    items = [
-        item
-        for source in contrast_items(options.data).values()
-        for item in source
-        if not holds_out_item(item)
-    ]
-    labelled = fit_status(items, Judged.of("conditions", as_questions(items), analysers["none"]))
+    items, analysed, sets = training_sets(options.data, options.cache)
+    labelled = fit_status(items, analysed)
     options.output.mkdir(parents=True, exist_ok=True)
-    sets = held_out_sets(options.data, analysers[DEFAULT_ENCODER])
     for encoder, shipped in WEIGHTS_FILES.items():
-        start = replace(prior(encoder), condition=labelled.condition, status=labelled.status)
-        weights = fit_score(
-            [s.changed(with_static_vectors) for s in sets] if encoder == "none" else sets, start
-        )
+        own = [judged.changed(with_static_vectors) for judged in sets] if encoder == "none" else sets
+        weights = fit_score(own, encoder, labelled)
         (path := options.output / shipped.name).write_text(weights.to_json(), encoding="utf-8")
         tell(f"Wrote {path}.")
 

@@ -22,7 +22,6 @@ from thicket.scoring.salience import salience_features
 from .fitting import BOUNDS, Lists
 
 _BY_TOPIC = [Measure.TOPIC, Measure.STEM, Measure.OPENING, Measure.ORDER]
-_WEIGHTED = [Measure.MEANING, *_BY_TOPIC]
 
 
 class Matched(NamedTuple):
@@ -34,10 +33,10 @@ class Matched(NamedTuple):
     question_of: Tensor
     pair_words: Tensor  # For each word pair.
     pair_candidates: Tensor
-    pair_amounts: Tensor  # For each of `_WEIGHTED`, before the word's weight.
+    pair_amounts: Tensor  # For each of `_BY_TOPIC`, before the word's weight.
     kin_cells: Tensor  # For each label of a kindred partner, its place in a table of [word, label].
     kin_candidates: Tensor
-    totals: Tensor  # [candidate, measure]: what depends on no word's weight, or too little to matter.
+    totals: Tensor  # [candidate, measure]: what depends on no fitted weight, or too little to matter.
     gates: Tensor
 
     @classmethod
@@ -52,15 +51,15 @@ class Matched(NamedTuple):
                 found = match_parts(query, question, passage, [int(part)])[0].found.words
                 found = found[found["kinship"] != Kinship.ANSWER]
                 words, alike = found["question"].astype(int), found["kinship"] > Kinship.FAINT
-                scales = np.column_stack([query.condition, *[query.topic] * len(_BY_TOPIC)])[words]
+                scales = query.topic[words, None]
                 pairs.append(
-                    (words + word, np.full(len(words), candidate), found["amounts"][:, _WEIGHTED] / scales)
+                    (words + word, np.full(len(words), candidate), found["amounts"][:, _BY_TOPIC] / scales)
                 )
                 pair, label = labels_of(passage.tables.words[found["passage"][alike]]).nonzero()
                 kin.append(((words[alike][pair] + word) * len(LABELS) + label, np.full(len(pair), candidate)))
                 candidate += 1
             totals = parts.totals[best]
-            totals[:, [*_WEIGHTED, Measure.STATUS]] = 0
+            totals[:, [*_BY_TOPIC, Measure.STATUS]] = 0
             asked = (
                 salience_features(question, weights.idf),
                 labels_of(own),
@@ -81,13 +80,13 @@ class Matched(NamedTuple):
         prices = torch.zeros(len(self.gates), len(Measure) + 1).index_add(
             1, torch.from_numpy(MEASURE_OF), self.gates[:, GATE_OF] * coefficients
         )
-        scales = torch.stack([self.word_weights(condition), *[self.word_weights(topic)] * len(_BY_TOPIC)], 1)
-        amounts = self.pair_amounts * scales.index_select(0, self.pair_words)
-        weighted = torch.zeros(len(prices), len(_WEIGHTED)).index_add(0, self.pair_candidates, amounts)
-        cells = (self.labels @ status * scales[:, :1]).flatten().index_select(0, self.kin_cells)
+        amounts = self.pair_amounts * self.word_weights(topic).index_select(0, self.pair_words)[:, None]
+        weighted = torch.zeros(len(prices), len(_BY_TOPIC)).index_add(0, self.pair_candidates, amounts)
+        cells = self.labels @ status * self.word_weights(condition)[:, None]
+        cells = cells.flatten().index_select(0, self.kin_cells)
         met = torch.zeros(len(prices)).index_add(0, self.kin_candidates, cells)
         fixed = (prices[:, :-1] * self.totals).sum(1) + prices[:, -1]
-        return fixed + (prices[:, _WEIGHTED] * weighted).sum(1) + prices[:, Measure.STATUS] * met
+        return fixed + (prices[:, _BY_TOPIC] * weighted).sum(1) + prices[:, Measure.STATUS] * met
 
 
 def _joined(rows: Sequence[Sequence[np.ndarray]]) -> list[np.ndarray]:

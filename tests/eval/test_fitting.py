@@ -66,7 +66,9 @@ def cancelled(thing):
 def test_the_recipe_learns_that_the_askers_i_is_the_passages_you(tmp_path, monkeypatch):
     write_data(tmp_path)
     things = [f"{kind} {thing}" for kind in ("old", "new", "big") for thing in THINGS]
-    monkeypatch.setattr(ranker, "contrast_items", lambda data: {"ours": list(map(cancelled, things))})
+    monkeypatch.setattr(
+        ranker, "contrast_items", lambda data, held_out: list(map(cancelled, things[held_out::2]))
+    )
     monkeypatch.setattr(
         sys, "argv", ["ranker", str(tmp_path), str(tmp_path / "cache"), "--output", str(tmp_path)]
     )

@@ -10,7 +10,7 @@ import numpy as np
 from ..graph import Parse, Thicket
 from ..graph.tables import WEIGHT_STEP, frozen
 from ..graph.thicket import Embedding, edge_rows
-from ..graph.vectors import CODE_BYTES, as_codes, as_int8
+from ..graph.vectors import CODE_BYTES, SENSE, as_codes, as_int8
 from ..meaning.encoder import Encoder, Encoding
 from ..meaning.encoder_files import encoder_checksum
 from ..meaning.numbers import number_value, with_numerals
@@ -57,7 +57,9 @@ def _static_parts(parse: Parse) -> Iterator[Encoded]:
         vectors = static_vectors([number_value(lemma) for lemma in parse.lemmas[start:end]])
         lengths = np.linalg.norm(vectors, axis=1).clip(min=1e-3)
         weights = np.log(lengths / lengths.max(initial=1e-3))
-        yield Encoded(part.places[-1], Encoding(spans[start:end], vectors, weights, lengths, vectors.sum(0)))
+        yield Encoded(
+            part.places[-1], Encoding(spans[start:end], vectors[:, -SENSE:], weights, lengths, vectors.sum(0))
+        )
         start = end
 
 
@@ -88,8 +90,9 @@ def embedding(parse: Parse, parts: Iterable[Encoded], encoder: int) -> Embedding
         last = np.searchsorted(spans[:, 0], ends[words]).clip(min=first)
         running = np.pad(np.column_stack(columns), [(1, 0), (0, 0)]).cumsum(0, dtype=float)
         sums = running[last] - running[first]
-        codes[words] = as_codes(sums[:, :-2])
-        weights[words] = (sums[:, -2] / (last - first).clip(min=1) / WEIGHT_STEP).round().clip(-127, 127)
+        means = sums / (last - first).clip(min=1)[:, None]
+        codes[words] = as_codes(means[:, :-2])
+        weights[words] = (means[:, -2] / WEIGHT_STEP).round().clip(-127, 127)
         attention[words] = (255 * sums[:, -1] / max(sums[:, -1].max(), 1e-9)).round()
         part_ends.append(words.stop)
         vectors.append(as_int8(vector))

@@ -31,7 +31,7 @@ from ..syntax.roles import content_edges, is_content
 from .embedding import Encoded, embedding, encoded_parts, static_embedding
 
 # Raise this with any change of code that changes an analysis. Changed model files are noticed by themselves.
-ANALYSIS_VERSION = 2
+ANALYSIS_VERSION = 3
 _SHORT_TEXT = 30_000  # Characters. The encoder's output for a longer text is not held all at once.
 _MOST_THREADS = 4  # A third of the work holds the interpreter lock, so more threads only take memory.
 DISCOURSE_MODELS = MODELS / "discourse"

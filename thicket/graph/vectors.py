@@ -1,11 +1,17 @@
-"""How a thicket keeps vectors: four bits for each number of a word's, and eight for a text's."""
+"""How a thicket keeps vectors: four bits for each number of a word's, and eight for a text's.
+
+A word has two. Its sense says what it is about. Its condition says how it stands in its text: who does it,
+whether it is denied, whether it is the source or the goal. Only the shipped encoder makes a condition.
+"""
 
 import numpy as np
 
-DIMENSIONS = 96  # Of a word's vector.
-CODE_BYTES = DIMENSIONS // 2
+SENSE, CONDITION = 64, 32  # The numbers in each.
+SENSE_BYTES = SENSE // 2
+CODE_BYTES = SENSE_BYTES + CONDITION // 2
+CONDITION_LEVELS = 7  # On either side of 0.
 # The best step of 16 even levels for normal numbers is 0.335 standard deviations (Max 1960).
-_LEVELS_A_UNIT = DIMENSIONS**0.5 / 0.335
+_LEVELS_A_UNIT = SENSE**0.5 / 0.335
 
 
 def unit_length(vectors: np.ndarray) -> np.ndarray:
@@ -18,6 +24,12 @@ def as_int8(vectors: np.ndarray) -> np.ndarray:
 
 
 def as_codes(vectors: np.ndarray) -> np.ndarray:
-    """The directions of [word, `DIMENSIONS`]. Low halves of bytes hold the first half of a vector."""
-    levels = np.floor(unit_length(vectors) * _LEVELS_A_UNIT + 8).clip(0, 15).astype(np.uint8)
-    return levels[:, :CODE_BYTES] | levels[:, CODE_BYTES:] << 4
+    """From a row for each word: its sense, then perhaps its condition, whose numbers lie from -1 to 1.
+
+    Each vector's first half is in the low halves of its bytes. A condition is in two's complement.
+    """
+    sense = np.floor(unit_length(vectors[:, :SENSE]) * _LEVELS_A_UNIT + 8).clip(0, 15).astype(np.uint8)
+    condition = np.zeros((len(vectors), CONDITION), np.int8)
+    condition[:, : vectors.shape[1] - SENSE] = (vectors[:, SENSE:] * CONDITION_LEVELS).round()
+    halves = np.hsplit(sense, 2), np.hsplit(condition.view(np.uint8) & 15, 2)
+    return np.hstack([low | high << 4 for low, high in halves])

@@ -14,7 +14,7 @@ from .conflicts import find_conflicts
 from .pairs import edge_pairs, partners_of, word_pairs
 from .parts import Batch, part_of
 from .records import MEASURES, Kinship, Measure, Query
-from .similarity import likeness
+from .similarity import conditions_met, likeness
 
 _PUNCTUATION, _STEM = int(WordKind.PUNCTUATION), int(Measure.STEM)
 
@@ -108,10 +108,11 @@ class Match:
 def _match(query: Query, batch: Batch, number: int) -> Found:
     bounds = batch.bounds[number]
     part = part_of(batch, bounds)
-    alike = likeness(query, part, batch.word_vectors[bounds["first_word"] * CODE_BYTES :])
+    codes = batch.word_vectors[bounds["first_word"] * CODE_BYTES :]
+    alike = likeness(query, part, codes)
     edges, exact = edge_pairs(query, part, alike)
-    partners, _ = partners_of(query, part, alike, edges)
-    words = word_pairs(query, part, alike, partners)
+    partners = partners_of(query, part, alike, edges)
+    words = word_pairs(query, part, alike, partners, conditions_met(query, part, alike.similarity, codes))
     conflicts = find_conflicts(query, part, alike.kinship)
     totals, positions, met = np.zeros(MEASURES), part.positions, np.zeros(len(part.words), np.bool_)
     for pair in words:

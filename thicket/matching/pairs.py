@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..compiled import compiled
-from ..graph import Mark, Role, Status, WordKind
+from ..graph import Mark, Status, WordKind
 from ..graph.labels import CUES
 from .clique import heaviest_clique
 from .product import edge_product
@@ -11,9 +11,11 @@ from .records import EDGE_PAIR, WORD_PAIR, Kinship, Likeness, Measure, Part, Que
 
 OPENING_WORDS = 25  # Over this many words of a passage, the worth of coming early falls by a factor of e.
 _UNATTACHED_ANSWER = 0.6  # What an answer amounts to if no edge joins it to a word of the question.
-_MEANING, _TOPIC, _STEM, _OPENING, _ORDER, _STATUS, _ANSWER, _WITHIN, _SUBGRAPH = range(Measure.SUBGRAPH + 1)
+_MEANING, _TOPIC, _STEM, _OPENING, _ORDER, _STATUS, _CONDITION, _ANSWER, _WITHIN, _SUBGRAPH = range(
+    Measure.SUBGRAPH + 1
+)
 _SAME, _ANSWERS = int(Kinship.SAME), int(Kinship.ANSWER)
-_PUNCTUATION, _FOCUS, _DISCOURSE = int(WordKind.PUNCTUATION), int(Mark.FOCUS), int(Role.DISCOURSE)
+_PUNCTUATION, _FOCUS = int(WordKind.PUNCTUATION), int(Mark.FOCUS)
 _STATUS_LABELS, _CUE_LABELS = len(Status), 2 * len(CUES)
 
 
@@ -34,10 +36,8 @@ def edge_pairs(query: Query, part: Part, likeness: Likeness) -> tuple[np.ndarray
 
 
 @compiled
-def partners_of(
-    query: Query, part: Part, likeness: Likeness, edges: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each question word's partner, and whether a dependency of the subgraph holds the two.
+def partners_of(query: Query, part: Part, likeness: Likeness, edges: np.ndarray) -> np.ndarray:
+    """Each question word's partner.
 
     A word of the subgraph keeps the partner that it has there. Any other takes the most similar word.
     """
@@ -48,7 +48,7 @@ def partners_of(
             closer = similarity[place, word] > best[word]
             partners[word] = place if closer else partners[word]
             best[word] = max(best[word], similarity[place, word])
-    heaviest, anchored = np.zeros(size), np.zeros(size, np.bool_)
+    heaviest = np.zeros(size)
     for pair in edges:
         link, other = query.links[pair["question"]], part.links[pair["passage"]]
         near = other["said_dependent"] if pair["turned"] else other["said_head"]
@@ -56,8 +56,7 @@ def partners_of(
         for word, place in ((link["said_head"], near), (link["said_dependent"], far)):
             if pair["amounts"][_SUBGRAPH] > heaviest[word]:
                 partners[word], heaviest[word] = place, pair["amounts"][_SUBGRAPH]
-            anchored[word] |= link["role"] != _DISCOURSE and other["role"] != _DISCOURSE
-    return partners, anchored
+    return partners
 
 
 @compiled
@@ -71,7 +70,9 @@ def _status_price(prices: np.ndarray, other: np.void) -> float:
 
 
 @compiled
-def word_pairs(query: Query, part: Part, likeness: Likeness, partners: np.ndarray) -> np.ndarray:
+def word_pairs(
+    query: Query, part: Part, likeness: Likeness, partners: np.ndarray, met: np.ndarray
+) -> np.ndarray:
     """A pair for each word of the question, then one for each threshold that is met, and for an answer."""
     pairs, size = np.zeros(len(query.words) + len(query.quantities) + 1, WORD_PAIR), 0
     previous = -1  # The partner of the word before, if the two are of one stem.
@@ -86,12 +87,14 @@ def word_pairs(query: Query, part: Part, likeness: Likeness, partners: np.ndarra
             similarity,
             kinship,
         )
-        amounts, topic, condition = pair["amounts"], query.topic[word], query.condition[word]
-        amounts[_MEANING], amounts[_TOPIC] = condition * similarity, topic * similarity
-        amounts[_STEM] = topic * same
+        amounts, topic, tuned = pair["amounts"], query.topic[word], query.tuned[word]
+        amounts[_MEANING], amounts[_TOPIC] = tuned * similarity, topic * similarity
+        amounts[_STEM], amounts[_CONDITION] = topic * same, tuned * met[word]
         amounts[_ORDER] = topic * (same and previous >= 0 and previous == _before(part, place))
         if kinship:
-            amounts[_STATUS] = condition * _status_price(query.status_prices[word], part.words[place])
+            amounts[_STATUS] = query.condition[word] * _status_price(
+                query.status_prices[word], part.words[place]
+            )
             first = place
             for earlier in range(min(place, part.own)):
                 if part.keys[earlier] == part.keys[place]:
@@ -100,12 +103,12 @@ def word_pairs(query: Query, part: Part, likeness: Likeness, partners: np.ndarra
             amounts[_OPENING] = topic * similarity * np.exp(-part.positions[first] / OPENING_WORDS)
         previous, size = place if same else -1, size + 1
     for quantity in query.quantities:
-        met = threshold_met(quantity, part)
-        if met >= 0:
+        bound = threshold_met(quantity, part)
+        if bound >= 0:
             pair, size = pairs[size], size + 1
             pair["question"], pair["passage"], pair["kinship"] = (
                 quantity["word"],
-                part.quantities[met]["word"],
+                part.quantities[bound]["word"],
                 _ANSWERS,
             )
             pair["amounts"][_WITHIN] = 1 / len(query.quantities)

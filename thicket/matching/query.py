@@ -35,12 +35,12 @@ def make_query(
     condition: np.ndarray,
     *,
     similar: float,
+    tuned: np.ndarray | None = None,
     status: np.ndarray | None = None,
     compatibility: Compatibility = Compatibility(),  # noqa: B008 - A tuple.
 ) -> Query:
     """`status[a, b]` is what it is worth that a word with label a meets one with label b."""
     tables, keys = question.tables, question.keys.astype(np.int64)
-    vectors, inverse_lengths = unpacked(tables.word_vectors)
     lemmas, content = (
         question.lemma_lines.decode().split("\n"),
         set(tables.words["term"][question.content].tolist()),
@@ -51,14 +51,17 @@ def make_query(
     prices = np.zeros((len(keys), len(LABELS)))
     if status is not None:
         prices = np.einsum("wa,ab->wb", labels_of(tables.words).astype(float), status)
+    vectors, inverse_lengths, conditions = unpacked(tables.word_vectors)
     return Query(
         tables.words,
         keys,
         np.array(relatives)[tables.words["term"]].T.copy(),
         vectors,
         inverse_lengths,
+        conditions,
         topic,
         condition,
+        condition if tuned is None else tuned,
         prices,
         links,
         link_weights / (link_weights.sum() or 1),

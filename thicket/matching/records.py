@@ -22,12 +22,13 @@ class Measure(IntEnum):
     """What a word pair, an edge pair or a conflict is measured by. The score puts a price on each."""
 
     # Of a word pair.
-    MEANING = 0  # Its similarity, by the word's weight as a condition.
+    MEANING = 0  # Its similarity, by the word's tuned weight.
     TOPIC = auto()  # Its similarity, by the word's weight as a topic. The next three use that weight too.
     STEM = auto()
     OPENING = auto()
     ORDER = auto()
-    STATUS = auto()
+    STATUS = auto()  # The prices of its labels, by the word's weight as a condition.
+    CONDITION = auto()  # How well its condition agrees with the passage's, by its tuned weight.
     ANSWER = auto()
     WITHIN = auto()  # A quantity meets a threshold.
     # Of an edge pair.
@@ -107,8 +108,10 @@ class Query(NamedTuple):
     relatives: np.ndarray  # [`OPPOSITES` + `SYNONYMS`, word]: the keys of such words, or -1.
     vectors: np.ndarray
     inverse_lengths: np.ndarray
+    conditions: np.ndarray  # A column for each word.
     topic: np.ndarray  # How much the word says of what the question is about. These add up to 1.
     condition: np.ndarray  # How much it decides between passages on that topic. So do these.
+    tuned: np.ndarray  # The same in the encoder's view, which its vectors were tuned with.
     status_prices: np.ndarray  # What each of `LABELS` on the word's partner is worth.
     links: np.ndarray
     link_weights: np.ndarray

@@ -2,13 +2,18 @@
 
 import numpy as np
 
-from ..compiled import compiled
+from ..compiled import compiled, inner
 from ..graph import WordKind
 from ..graph.labels import UPOS
-from ..graph.vectors import CODE_BYTES, DIMENSIONS
+from ..graph.tables import WEIGHT_STEP
+from ..graph.vectors import CODE_BYTES, CONDITION, CONDITION_LEVELS, SENSE, SENSE_BYTES
 from .records import Kinship, Likeness, Part, Query
 
 SAME_STEM = 0.2  # The stem's share in a similarity; the rest is the cosine. The encoder was tuned with it.
+# A condition is compared with every word's, each with a pull of (PULL_BASE + similarity) ** PULL_POWER.
+# That is close to a softmax, and needs only multiplications. The encoder was tuned with it too.
+PULL_BASE, PULL_POWER = 1.5, 16
+_LANES = 32  # A row of the question's conditions is padded to whole vector registers.
 OPPOSITES, SYNONYMS = 3, 4  # So many of a word's antonyms and synonyms are known to the matcher.
 _PUNCTUATION, _CONTENT = int(WordKind.PUNCTUATION), int(WordKind.CONTENT)
 _FAINT, _SIMILAR, _OPPOSITE, _SAME = map(
@@ -20,8 +25,8 @@ _NAME, _NUMBER = UPOS.index("PROPN"), UPOS.index("NUM")
 @compiled
 def _unpack(codes: np.ndarray, vector: np.ndarray) -> float:
     """Fill `vector` with odd numbers from -15 to 15, and return the inverse of its length."""
-    for byte in range(CODE_BYTES):
-        vector[byte], vector[CODE_BYTES + byte] = 2 * (codes[byte] & 15) - 15, 2 * (codes[byte] >> 4) - 15
+    for byte in range(SENSE_BYTES):
+        vector[byte], vector[SENSE_BYTES + byte] = 2 * (codes[byte] & 15) - 15, 2 * (codes[byte] >> 4) - 15
     squares = 0
     for value in vector:
         squares += value * value
@@ -29,12 +34,58 @@ def _unpack(codes: np.ndarray, vector: np.ndarray) -> float:
 
 
 @compiled
-def unpacked(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def unpacked(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A question's `vectors`, `inverse_lengths` and `conditions`."""
     size = len(codes) // CODE_BYTES
-    vectors, inverse_lengths = np.empty((size, DIMENSIONS), np.int16), np.empty(size, np.float32)
+    vectors, inverse_lengths = np.empty((size, SENSE), np.int16), np.empty(size, np.float32)
+    conditions, condition = (
+        np.zeros((CONDITION, size + -size % _LANES), np.int16),
+        np.empty(CONDITION, np.int16),
+    )
     for word in range(size):
         inverse_lengths[word] = _unpack(codes[word * CODE_BYTES :], vectors[word])
-    return vectors, inverse_lengths
+        _unpack_condition(codes[word * CODE_BYTES :], condition)
+        for d in range(CONDITION):
+            conditions[d, word] = condition[d]
+    return vectors, inverse_lengths, conditions
+
+
+@inner
+def _unpack_condition(codes: np.ndarray, vector: np.ndarray) -> None:
+    for byte in range(CONDITION // 2):
+        code = codes[SENSE_BYTES + byte]
+        vector[byte], vector[CONDITION // 2 + byte] = np.int8(code << 4) >> 4, np.int8(code) >> 4
+
+
+@compiled
+def conditions_met(query: Query, part: Part, similarity: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """For each word of the question, the product of its condition with the mean one of the words like it.
+
+    The mean also favours the words to which the encoder gave most weight.
+    """
+    size, vector = len(query.words), np.empty(CONDITION, np.int16)
+    met, pulls = np.zeros(size, np.float32), np.zeros(size, np.float32)
+    own, products = query.conditions, np.empty(query.conditions.shape[1], np.int16)
+    for place in range(part.own):
+        if part.words[place]["kind"] == _PUNCTUATION:
+            continue
+        _unpack_condition(codes[part.positions[place] * CODE_BYTES :], vector)
+        weight, row = np.float32(np.exp(part.words[place]["weight"] * WEIGHT_STEP)), similarity[place]
+        for word in range(len(products)):
+            products[word] = 0
+        for d in range(0, CONDITION, 4):  # Four at once, to load and store the sums less often.
+            a, b, c, e = vector[d], vector[d + 1], vector[d + 2], vector[d + 3]
+            for word in range(len(products)):
+                products[word] += (
+                    own[d, word] * a + own[d + 1, word] * b + own[d + 2, word] * c + own[d + 3, word] * e
+                )
+        for word in range(size):
+            pull = weight * (np.float32(PULL_BASE) + row[word]) ** PULL_POWER
+            pulls[word] += pull
+            met[word] += pull * np.float32(products[word])
+    for word in range(size):
+        met[word] /= max(pulls[word], 1e-30) * CONDITION_LEVELS**2
+    return met
 
 
 @compiled
@@ -43,14 +94,14 @@ def likeness(query: Query, part: Part, codes: np.ndarray) -> Likeness:
 
     Similarity is a weighted mean of the vectors' cosine and of whether the stems are equal; it is -1 for
     punctuation. Content words are kin by stem, by WordNet, or by a high similarity, though never two numbers
-    or two names. The tuned vectors tell conditions more than senses, so they cannot stand in for WordNet.
+    or two names.
     The dot products are of integers, so no result depends on the processor or on the other candidates.
     """
     size, vectors, keys = len(query.words), query.vectors, query.keys
     similarity = np.full((len(part.words), size), -1, np.float32)
     kinship = np.zeros((len(part.words), size), np.uint8)
     vector, scales, exact = (
-        np.empty(DIMENSIONS, np.int16),
+        np.empty(SENSE, np.int16),
         np.empty(size, np.float32),
         np.empty(size, np.uint8),
     )
@@ -68,7 +119,7 @@ def likeness(query: Query, part: Part, codes: np.ndarray) -> Likeness:
         scale = np.float32(_unpack(codes[part.positions[place] * CODE_BYTES :], vector))
         for word in range(size):
             product = np.int32(0)
-            for d in range(DIMENSIONS):
+            for d in range(SENSE):
                 product = np.int32(product + np.int32(vector[d]) * np.int32(vectors[word, d]))
             row[word] = np.float32(product) * scale * scales[word] + np.float32(SAME_STEM) * (
                 keys[word] == key

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..graph.vectors import DIMENSIONS, unit_length
+from ..graph.vectors import SENSE, unit_length
 from ..interruption import checkpoint
 from ..onnx_models import open_session
 from .encoder_files import EncoderFiles, encoder_files, is_compact
@@ -65,7 +65,7 @@ class Encoder:
 
     def _run(self, ids: np.ndarray) -> Outputs:
         words, attention, vector = self._session.run(None, {"input_ids": ids})
-        return words[0, :, :DIMENSIONS], words[0, :, DIMENSIONS], attention, vector
+        return words[0, :, :-1], words[0, :, -1], attention, vector
 
 
 class OtherEncoder(Encoder):
@@ -100,7 +100,7 @@ class OtherEncoder(Encoder):
 @lru_cache(maxsize=4)
 def _projection(width: int) -> np.ndarray:
     """Random signs keep cosines, near enough (Achlioptas 2003). This generator's stream is frozen."""
-    return np.random.RandomState(0).choice(np.array([-1, 1], np.float32), (width, DIMENSIONS))
+    return np.random.RandomState(0).choice(np.array([-1, 1], np.float32), (width, SENSE))
 
 
 @lru_cache(maxsize=4)

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import Stemmer
 
-from ..graph.vectors import DIMENSIONS
 from ..settings import MODELS
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
+DIMENSIONS = 96  # Of a static vector. The last ones vary most.
 TOKENIZER_FILE = MODELS / "tokenizer.json.gz"
 VECTORS_FILE = MODELS / "static_vectors.npz"
 _MOST_PIECES = 8  # Longer "words" are addresses and formulas, whose vectors say little.

@@ -19,6 +19,7 @@ TEXT_VECTOR = "paragraph vector"
 WORDS = "words"
 WORD_ORDER = "word order"
 STATUS = "status"
+CONDITIONS = "conditions"
 ANSWER = "answer type"
 SUBGRAPH = "common subgraph"
 CONFLICTS = "conflicts"
@@ -59,6 +60,8 @@ FEATURES = {
     "order, same words": Feature(Measure.ORDER, Gate.SAME_WORDS, WORD_ORDER, 1),
     "status": Feature(Measure.STATUS, Gate.ALWAYS, STATUS, 1),
     "status, close texts": Feature(Measure.STATUS, Gate.COSINE, STATUS, 1),
+    "condition": Feature(Measure.CONDITION, Gate.ALWAYS, CONDITIONS, 1),
+    "condition, close texts": Feature(Measure.CONDITION, Gate.COSINE, CONDITIONS, 1),
     "within threshold": Feature(Measure.WITHIN, Gate.ALWAYS, STATUS, 1),
     "answer type": Feature(Measure.ANSWER, Gate.SHORT, ANSWER, 1),
     "subgraph": Feature(Measure.SUBGRAPH, Gate.ALWAYS, SUBGRAPH, 1),

@@ -13,7 +13,7 @@ import numpy as np
 from ..graph import Thicket
 from ..matching import Match, Measure, Query, make_query, match_parts
 from .features import BASELINE, FEATURES, GATE_OF, MEASURE_OF, Measured, measured
-from .salience import salience_features, word_weights
+from .salience import TUNED, salience_features, word_weights
 from .weights import Weights
 
 
@@ -72,6 +72,7 @@ class Model:
             word_weights(question, features, weights.topic),
             word_weights(question, features, weights.condition),
             similar=weights.similar,
+            tuned=word_weights(question, features, TUNED),
             status=weights.status,
             compatibility=weights.compatibility,
         )

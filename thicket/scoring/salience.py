@@ -15,6 +15,8 @@ SALIENCE = (
     *("encoder", "log idf", "idf", "not common", "repeats", "early", "late", "function word", "focus"),
     *("nucleus", "root", "modifier", "degree", *_TAGS, *LABELS),
 )
+# The weights under which the encoder was tuned. It saw no courtesies.
+TUNED = np.array([{"encoder": 1, "log idf": 1, "courtesy": -4}.get(name, 0) for name in SALIENCE])
 
 
 def salience_features(question: Thicket, idf: Idf) -> np.ndarray:

@@ -18,7 +18,7 @@ class Item(NamedTuple):
     group: str  # Items of one group are held out, and resampled, together.
     questions: tuple[str, ...]
     passages: tuple[str, ...]
-    cues: tuple[str, ...] = ("", "")  # The words of each question that decide.
+    cues: tuple[str, ...] = ()  # The words that decide, of each question and then of each passage.
 
 
 def records(path: Path) -> Iterator[dict[str, Any]]:
@@ -35,7 +35,7 @@ def read_items(path: Path) -> list[Item]:
             row.get("domain") or row["doc1"][:30],
             (row["q1"], row["q2"]),
             (row["doc1"], row["doc2"]),
-            tuple(row.get("cues", ("", ""))[:2]),
+            tuple(row.get("cues", ())),
         )
         for row in records(path)
     ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from thicket.analysis.embedding import with_static_vectors
 from thicket.analysis.pipeline import without_arcs
-from thicket.scoring.features import CONFLICTS, FEATURES, STATUS, SUBGRAPH, TEXT_VECTOR, WORDS
+from thicket.scoring.features import CONDITIONS, CONFLICTS, FEATURES, STATUS, SUBGRAPH, TEXT_VECTOR, WORDS
 from thicket.scoring.weights import default_weights
 from thicket.settings import DEFAULT_ENCODER, METHODS
 
@@ -42,7 +42,8 @@ def conditions(study: Study) -> Iterator[list[Row]]:
 
 def shares(study: Study) -> Iterator[list[Row]]:
     """The default with some shares of its score set to 0, and no refit."""
-    removals = [[], [TEXT_VECTOR], [WORDS], [STATUS], [SUBGRAPH], [CONFLICTS], [STATUS, SUBGRAPH, CONFLICTS]]
+    graph = [STATUS, SUBGRAPH, CONFLICTS]
+    removals = [[], *([share] for share in (TEXT_VECTOR, WORDS, CONDITIONS, *graph)), graph]
     weights, transfer = default_weights(), study.ours(SUITES["transfer"])
     rows: list[Row] = [
         ("Without", "helpdesk", "nevir", "structure", "transfer", "change", "95% interval", "p")

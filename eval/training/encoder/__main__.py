@@ -11,11 +11,12 @@ from thicket.cli.console import tell
 from thicket.meaning.encoder_files import COMPACT_GRAPH
 from thicket.settings import MODELS
 
-from ...benchmarks.suites.contrast import read_items
+from ...benchmarks.suites.contrast import all_right, read_items
 from .examples import epochs
 from .export import export
 from .network import WordTower
-from .tuning import paired_right, tune
+from .tuning import item_scores, tune
+from .warm_start import warm_start
 
 _SAMPLE = 800  # Texts that set the int8 ranges and the mean vector.
 
@@ -24,7 +25,8 @@ def main() -> None:
     command = argparse.ArgumentParser(description=__doc__)
     command.add_argument("data", type=Path, help="folder that holds ranking/ and contrast/")
     command.add_argument("cache", type=Path, help="folder for the checkpoint; a second run resumes from it")
-    command.add_argument("--epochs", type=int, default=5)
+    command.add_argument("--epochs", type=int, default=4)
+    command.add_argument("--start", type=Path, help="an exported encoder to go on from")
     command.add_argument("--threads", type=int, default=1)
     command.add_argument("--output", type=Path, default=MODELS, help=f"folder for {COMPACT_GRAPH}")
     options = command.parse_args()
@@ -33,16 +35,21 @@ def main() -> None:
     def report(tower: WordTower) -> None:
         for name in ("helpdesk", "nevir"):
             items = read_items(options.data / "contrast" / name / "dev.jsonl")
-            right, kinds = np.array(paired_right(tower, items)), np.array([item.kind for item in items])
+            right = np.array(list(map(all_right, item_scores(tower, items))))
+            kinds = np.array([item.kind for item in items])
             by_kind = ", ".join(f"{kind} {right[kinds == kind].mean():.0%}" for kind in dict.fromkeys(kinds))
             tell(f"{name} dev, by the word tower alone: {right.mean():.1%} ({by_kind})")
 
     for folder in (options.cache, options.output):
         folder.mkdir(parents=True, exist_ok=True)
-    batches = epochs(options.data, options.epochs)
-    tower = tune(batches, options.cache / "word_tower.pt", report)
+    batches_of = epochs(options.data, options.epochs)
+    torch.manual_seed(0)
+    tower = WordTower()
+    if options.start:
+        warm_start(tower, options.start)
+    tune(tower, batches_of, options.epochs, options.cache / "word_tower.pt", report)
     # By length, so that the short written items do not crowd out ordinary text.
-    texts = [text for batch in batches[0] for side in batch for text in side]
+    texts = [text for batch in batches_of(0) for text in (*batch.questions, *batch.passages)]
     sample = random.Random(0).choices(texts, [len(text.pieces) ** 2 for text in texts], k=_SAMPLE)
     export(tower, sample, options.output / COMPACT_GRAPH)
 

@@ -1,8 +1,12 @@
-"""Training batches: questions and passages, in which each question's own passage stands at its place."""
+"""Training batches: the questions and the passages of a few scenarios."""
 
 import random
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,18 +23,25 @@ from thicket.syntax.roles import content_edges
 
 from ...benchmarks.suites.contrast import Item
 from ...benchmarks.suites.sets import Question, questions
-from ..data import FORUMS, contrast_items, holds_out_item, holds_out_question, revision_items
+from ..data import FORUMS, contrast_scenarios, holds_out, holds_out_question, revision_items, wikipedia_pages
+from ..rewrites import exclusion, rewrites
+from ..scenarios import Scenario, Wording
 from .network import Text
 
-ITEMS, FORUM_QUESTIONS = 8, 12  # In a batch.
-# What one epoch draws, beside all the contrast items. Each epoch takes new ones.
-FORUM_BATCHES, REVISIONS, REWORDINGS = 75, 400, 320
-_QUESTION_CHARACTERS, _ANSWER_CHARACTERS = 600, 900  # Forum posts are cut, for time.
+BATCH_CHARACTERS, FORUM_QUESTIONS = 6000, 10
+# What one epoch draws, beside all the written scenarios. Each epoch takes new ones. Forums count in batches.
+DRAWN = {"forums": 100, "revisions": 300, "rewordings": 200, "rewrites": 700, "exclusions": 300}
+_QUESTION_CHARACTERS, _ANSWER_CHARACTERS = 500, 700  # Forum posts are cut, for time.
+_SENTENCES = 20_000  # So many are parsed for rewriting.
+_SAME_CUE = 4  # A few adjectives would otherwise make up most rewrites.
+_SENTENCE_END, _PLAIN = re.compile(r"(?<=[.?!])\s+"), re.compile(r"[A-Z][\w ,'-]{40,170}\.")
 
 
 class Batch(NamedTuple):
     questions: list[Text]
-    passages: list[Text]  # Any past the questions' own are wrong for all of them.
+    passages: list[Text]
+    right: np.ndarray  # [question, passage]
+    wrong: np.ndarray  # On the question's topic, under the other condition.
 
 
 @cache
@@ -57,29 +68,52 @@ def prepared(text: str, cue: str = "") -> Text:
     )
 
 
-def item_batch(items: Sequence[Item]) -> Batch:
-    asked = [prepared(*pair) for item in items for pair in zip(item.questions, item.cues, strict=False)]
-    ordered = sorted((own >= len(i.questions), n, own) for n, i in enumerate(items) for own in range(2))
-    return Batch(asked, [prepared(items[number].passages[own]) for _, number, own in ordered])
+def batch_of(scenarios: Sequence[Scenario]) -> Batch:
+    def flat(field: str) -> tuple[list[Text], np.ndarray, np.ndarray]:
+        texts, numbers, sides = zip(
+            *(
+                (prepared(*wording), number, side)
+                for number, scenario in enumerate(scenarios)
+                for side, wordings in enumerate(getattr(scenario, field))
+                for wording in wordings
+            ),
+            strict=True,
+        )
+        return list(texts), np.array(numbers), np.array(sides)
+
+    (asked, numbers, sides), (passages, other_numbers, other_sides) = flat("questions"), flat("passages")
+    together, same_side = numbers[:, None] == other_numbers, sides[:, None] == other_sides
+    return Batch(asked, passages, together & same_side, together & ~same_side)
 
 
-def _item_batches(items: list[Item], rng: random.Random) -> Iterator[list[Item]]:
-    """Items of about one length, so that little is padded. No passage is in a batch twice."""
-    items = sorted(items, key=lambda item: sum(map(len, item.passages)) * rng.uniform(0.7, 1.3))
-    batch: list[Item] = []
-    for item in items:
-        if len(batch) == ITEMS:
+def _size(scenario: Scenario) -> int:
+    return sum(len(wording.text) for side in (*scenario.questions, *scenario.passages) for wording in side)
+
+
+def _batches(scenarios: list[Scenario], rng: random.Random) -> Iterator[list[Scenario]]:
+    """Passages of about one length, so that little is padded. No passage is in a batch twice."""
+    batch: list[Scenario] = []
+    for scenario in sorted(scenarios, key=lambda s: len(s.passages[0][0].text) * rng.uniform(0.4, 1.6)):
+        if all(set(scenario.passages).isdisjoint(other.passages) for other in batch):
+            batch.append(scenario)
+        if sum(map(_size, batch)) >= BATCH_CHARACTERS:
             yield batch
             batch = []
-        if all(set(item.passages).isdisjoint(other.passages) for other in batch):
-            batch.append(item)
+
+
+def _shortened(scenario: Scenario) -> Scenario:
+    """Two long passages that differ in one sentence keep only that one and its neighbours."""
+    first, second = (_SENTENCE_END.split(side[0].text) for side in scenario.passages)
+    start, end = (max(sum(takewhile(bool, map(eq, first[::n], second[::n]))) - 1, 0) for n in (1, -1))
+    passages = tuple((Wording(" ".join(own[start : len(own) - end])),) for own in (first, second))
+    return scenario._replace(passages=passages) if len(scenario.passages[0][0].text) > 400 else scenario
 
 
 def _best(question: Question) -> str:
     return max(question.candidates, key=lambda key: question.judgments.get(key, 0))
 
 
-def _forum_batches(asked: list[Question], rng: random.Random) -> Iterator[list[tuple[str, str]]]:
+def _forum_batches(asked: list[Question], rng: random.Random) -> Iterator[list[Scenario]]:
     """Questions whose answers BM25 confuses, so that each answer is a hard negative for the others."""
     waiting = {_best(question): question for question in rng.sample(asked, len(asked))}
     while len(waiting) >= FORUM_QUESTIONS:
@@ -87,7 +121,8 @@ def _forum_batches(asked: list[Question], rng: random.Random) -> Iterator[list[t
         while len(batch) < FORUM_QUESTIONS:
             near = (key for question in batch for key in question.candidates if key in waiting)
             batch.append(waiting.pop(next(near, None) or next(iter(waiting))))
-        yield [(q.text[:_QUESTION_CHARACTERS], q.candidates[_best(q)][:_ANSWER_CHARACTERS]) for q in batch]
+        pairs = [(q.text[:_QUESTION_CHARACTERS], q.candidates[_best(q)][:_ANSWER_CHARACTERS]) for q in batch]
+        yield [Scenario.of(Item("forum", "", (question,), (answer,))) for question, answer in pairs]
 
 
 def _rewording(question: Question) -> Item:
@@ -96,22 +131,61 @@ def _rewording(question: Question) -> Item:
     return Item("rewording", question.id, (question.text,), passages)
 
 
-def epochs(data: Path, count: int) -> list[list[Batch]]:
+def _rewritten(data: Path, answers: Iterable[str], rng: random.Random) -> list[Item]:
+    """From Wikipedia's sentences and the forums'. Each sentence gives one item, of its rarest kind."""
+    pages = wikipedia_pages(data)
+    sentences = [rng.choice(own) for own in pages.values() for _ in range(3)]
+    sentences += [sentence for answer in answers for sentence in _SENTENCE_END.split(answer)]
+    plain = sorted(sentence for sentence in set(sentences) if _PLAIN.fullmatch(sentence))
+    items, used = [], Counter[str]()
+    for sentence in rng.sample(plain, min(len(plain), _SENTENCES)):
+        found = rewrites(load_parser().parse(sentence), rng)
+        if fresh := [item for item in found if used[item.cues[0]] < _SAME_CUE]:
+            items.append(max(fresh, key=lambda item: (item.kind != "negation", rng.random())))
+            used[items[-1].cues[0]] += 1
+    return items
+
+
+def _exclusions(data: Path, rng: random.Random) -> list[Item]:
+    """Where it can, a page is set against one that names it."""
+    pages = wikipedia_pages(data)
+    names, items = {page: page.split(" (")[0] for page in pages}, []
+    for page, sentences in pages.items():
+        text = " ".join(sentences)
+        named = [other for other, name in names.items() if name in text and name not in page]
+        other = rng.choice(named or list(pages))
+        mention = min(sentences, key=lambda sentence: (names[other] not in sentence, len(sentence)))
+        passages = f"{page}\n{mention[:250]}", f"{other}\n{rng.choice(pages[other])[:250]}"
+        items += [exclusion((names[page], names[other]), passages, rng)] * (names[page] != names[other])
+    return items
+
+
+def epochs(data: Path, count: int) -> Callable[[int], list[Batch]]:
+    """What gives the batches of each of so many epochs."""
     rng = random.Random(0)
 
     def tuned(name: str) -> list[Question]:
         return [q for q in questions(data / "ranking", name, "train") if not holds_out_question(q.id)]
 
-    items = [item for source in contrast_items(data).values() for item in source if not holds_out_item(item)]
-    forums = [batch for name in FORUMS for batch in _forum_batches(tuned(name), rng)]
-    revisions, rewordings = revision_items(data), [_rewording(question) for question in tuned("paws")]
-    for pool in (forums, revisions, rewordings):
+    asked = [tuned(name) for name in FORUMS]
+    forums = [batch for own in asked for batch in _forum_batches(own, rng)]
+    rng.shuffle(forums)
+    pools = {
+        "revisions": revision_items(data),
+        "rewordings": [_rewording(question) for question in tuned("paws")],
+        "rewrites": _rewritten(data, (q.candidates[_best(q)] for own in asked for q in own), rng),
+        "exclusions": _exclusions(data, rng),
+    }
+    for pool in pools.values():
         rng.shuffle(pool)
-    result = []
-    for epoch in range(count):
-        more = revisions[epoch::count][:REVISIONS] + rewordings[epoch::count][:REWORDINGS]
-        batches = [item_batch(batch) for batch in _item_batches(items + more, rng)]
-        for pairs in forums[epoch::count][:FORUM_BATCHES]:
-            batches.append(Batch(*([prepared(text) for text in side] for side in zip(*pairs, strict=True))))
-        result.append(rng.sample(batches, len(batches)))
-    return result
+
+    def batches_of(epoch: int) -> list[Batch]:
+        order = random.Random(epoch)
+        written = [_shortened(s) for s in contrast_scenarios(data) if not holds_out(s.group)]
+        more = [
+            Scenario.of(item) for name, pool in pools.items() for item in pool[epoch::count][: DRAWN[name]]
+        ]
+        batches = [*_batches(written + more, order), *forums[epoch::count][: DRAWN["forums"]]]
+        return [batch_of(batch) for batch in order.sample(batches, len(batches))]
+
+    return batches_of

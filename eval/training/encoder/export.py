@@ -11,13 +11,13 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from thicket.compression import zstd
-from thicket.graph.vectors import DIMENSIONS, unit_length
+from thicket.graph.vectors import CONDITION, SENSE, unit_length
 
-from .network import FIRST_POSITION, HEADS, Text, WordTower, base_model
+from .network import FIRST_POSITION, HEADS, KEPT, Text, WordTower, base_model
 
 # Without VNNI, x86 adds pairs of products in 16 bits. Weights of 7 bits cannot overflow there.
 _LARGEST_WEIGHT = 63
-_FUSED = ("DynamicQuantizeMatMul", "MultiHeadAttention", "SkipLayerNormalization", "FastGelu")
+_FUSED = ("DynamicQuantizeMatMul", "MultiHeadAttention", "FastGelu")
 
 
 class _Graph:
@@ -56,7 +56,9 @@ class _Graph:
         return self.apply("Add", self.apply("Mul", product, largest), linear.bias)
 
     def add_and_norm(self, states: str, other: str, norm: Any) -> str:
-        return self.apply("SkipLayerNormalization", states, other, norm.weight, norm.bias, epsilon=norm.eps)
+        """After an `Add`, onnxruntime would fuse the two into an operator that is several times slower."""
+        total = self.apply("Sum", states, other)
+        return self.apply("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)
 
     def layer(self, states: str, layer: Any) -> str:
         own = layer.attention.self
@@ -124,13 +126,15 @@ def export(tower: WordTower, sample: Sequence[Text], path: Path) -> None:
     positions = graph.apply("Slice", places[None], [0], graph.apply("Shape", "input_ids", start=1), [1])
     text = words = graph.add_and_norm(own, positions, embed.LayerNorm)
     for number, layer in enumerate(tower.layers):
-        text = (graph.layer if number < len(base) - 1 else graph.pooling_layer)(text, base[number])
-        words = graph.layer(words, layer)
+        text, words = graph.layer(text, base[number]), graph.layer(words, layer)
+    text = graph.pooling_layer(text, base[len(tower.layers)])
+    mean, variance, _ = tower.norm.buffers()
+    words = graph.apply("Div", graph.apply("Sub", words, mean), (variance + tower.norm.eps) ** 0.5)
     plain = graph.apply("LayerNormalization", own, np.ones(rows.shape[1], np.float32))
-    head = graph.apply(
-        "MatMul", graph.apply("Concat", words, plain, axis=2), tower.head.weight[: DIMENSIONS + 1].T
-    )
-    graph.apply("Add", head, tower.head.bias[: DIMENSIONS + 1], name="words")
+    head = graph.apply("MatMul", graph.apply("Concat", words, plain, axis=2), tower.head.weight[:KEPT].T)
+    head = graph.apply("Add", head, tower.head.bias[:KEPT])
+    bounded = np.isin(np.arange(KEPT), range(SENSE, SENSE + CONDITION))
+    graph.apply("Where", bounded, graph.apply("Tanh", head), head, name="words")
     direction = graph.apply("LpNormalization", graph.apply("Reshape", text, [-1]))
     graph.apply("Sub", direction, centre.astype(np.float32), name="vector")
     outputs = [

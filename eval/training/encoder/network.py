@@ -1,4 +1,4 @@
-"""The word tower: the base model's layers, tuned to give each word a vector and a weight."""
+"""The word tower: the base model's layers, tuned to give each word its vectors and a weight."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,14 +9,19 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from thicket.graph import Status
-from thicket.graph.vectors import DIMENSIONS
-from thicket.matching.similarity import SAME_STEM
+from thicket.graph.vectors import CONDITION, SENSE
+from thicket.matching.similarity import PULL_BASE, PULL_POWER, SAME_STEM
 
 BASE, REVISION = "ibm-granite/granite-embedding-30m-english", "9b5b096411652ec1189c68fcfb90d0a82c5b45af"
 HEADS = 12
 FIRST_POSITION = 2  # RoBERTa keeps the positions below for padding.
+LAYERS = 5  # The sixth makes all of a text's states alike, for pooling.
+KEPT = SENSE + CONDITION + 1  # Of the head's outputs: the two vectors, then the weight.
 # The tower also learns to predict so many of the first status labels from a word's state.
 TAUGHT = Status.CONDITION.bit_length()
+_BFLOAT16 = torch.ops.mkldnn._is_mkldnn_bf16_supported()  # Emulated, it is fifty times slower.
+# Pieces are padded to a multiple of this, since oneDNN compiles a kernel for each shape.
+_ROWS = 128 if _BFLOAT16 else 1
 
 
 class Text(NamedTuple):
@@ -31,8 +36,10 @@ class Text(NamedTuple):
 class Words(NamedTuple):
     """Padded to [text, word]."""
 
-    vectors: Tensor
-    logits: Tensor
+    senses: Tensor
+    conditions: Tensor
+    priors: Tensor
+    weights: Tensor  # Logarithms, as the priors are.
     keys: Tensor  # -1 for padding.
     labels: Tensor  # The log-odds of each taught label.
 
@@ -53,66 +60,86 @@ class WordTower(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         base = base_model()
-        self.embeddings, self.layers = base.embeddings.requires_grad_(False), base.encoder.layer
+        self.embeddings, self.layers = base.embeddings.requires_grad_(False), base.encoder.layer[:LAYERS]
         table = self.embeddings.word_embeddings.weight
         width = table.shape[1]
         # The head also sees the piece's own embedding, so that equal words start out as close.
-        self.head = nn.Linear(2 * width, DIMENSIONS + 1 + TAUGHT)
+        self.head = nn.Linear(2 * width, KEPT + TAUGHT)
         table = functional.layer_norm(table, [width])
-        axes = torch.linalg.eigh(table.T.cov()).eigenvectors[:, -DIMENSIONS:].T
+        axes = torch.linalg.eigh(table.T.cov()).eigenvectors[:, -SENSE:].T
         with torch.no_grad():
-            self.head.weight[:DIMENSIONS, width:] = axes / 2
-            self.head.bias[:DIMENSIONS] = -axes @ table.mean(0) / 2
-            self.head.weight[DIMENSIONS:], self.head.bias[DIMENSIONS + 1 :] = 0, -3
+            weight, bias = self.head.weight, self.head.bias
+            weight[:SENSE, width:], bias[:SENSE] = axes / 2, -axes @ table.mean(0) / 2
+            weight[SENSE:, width:], bias[SENSE:KEPT] = 0, 0
+            weight[KEPT - 1 :], bias[KEPT:] = 0, -3
+            weight[:SENSE, :width] *= 0.5
+        # A few channels hold most of a state's length, so the head reads them standardised.
+        self.norm = nn.BatchNorm1d(width, affine=False, momentum=0.02)
 
-    def forward(self, texts: Sequence[Text]) -> Words:
-        """Only attention sees padding: all else runs on the pieces of all texts, end to end."""
-        pieces = padded([text.pieces for text in texts], -1)
-        real = pieces >= 0
-        places = real.flatten().nonzero()[:, 0]
-        embed = self.embeddings
-        own = embed.word_embeddings(pieces[real])
-        positions = embed.position_embeddings(places % real.shape[1] + FIRST_POSITION)
+    def _states(self, texts: Sequence[Text]) -> tuple[Tensor, Tensor]:
+        """Each piece's last state and its own embedding. The pieces of all texts run end to end."""
+        sizes, embed = [len(text.pieces) for text in texts], self.embeddings
+        own = embed.word_embeddings(_joined([text.pieces for text in texts]))
+        positions = embed.position_embeddings(_joined([np.arange(size) for size in sizes]) + FIRST_POSITION)
         states = embed.LayerNorm(own + positions + embed.token_type_embeddings.weight[0])
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=_BFLOAT16):
             for layer in self.layers:
-                states = _layer(layer, states, real, places)
-        outputs = self.head(torch.cat([states.float(), functional.layer_norm(own, own.shape[1:])], 1))
-        keys, word_of = padded([t.keys for t in texts], -1), padded([t.word_of for t in texts], -1)
-        slots = torch.where(
-            word_of < 0, keys.numel(), word_of + keys.shape[1] * torch.arange(len(texts))[:, None]
+                states = _layer(layer, states, [*sizes, len(own) - sum(sizes)])
+        return states[: sum(sizes)], functional.layer_norm(own, own.shape[1:])[: sum(sizes)]
+
+    def forward(self, texts: Sequence[Text]) -> list[Tensor]:
+        """For each text, the head's outputs for its words."""
+        (states, own), counts = self._states(texts), [len(text.keys) for text in texts]
+        outputs = self.head(torch.cat([self.norm(states), own], 1))
+        senses, conditions, rest = outputs.split([SENSE, CONDITION, 1 + TAUGHT], 1)
+        outputs = torch.cat([senses, conditions.tanh(), rest], 1)
+        firsts, total = np.cumsum(counts) - counts, sum(counts)
+        pairs = zip(texts, firsts, strict=True)
+        slots = torch.from_numpy(
+            np.concatenate([np.where(t.word_of < 0, total, t.word_of + n) for t, n in pairs])
         )
-        sums = outputs.new_zeros(keys.numel() + 1, outputs.shape[1]).index_add(0, slots[real], outputs)
-        means = (sums / slots[real].bincount(minlength=len(sums)).clamp(min=1)[:, None])[:-1]
-        means = means.view(*keys.shape, -1)
-        logits = means[..., DIMENSIONS] + padded([text.priors for text in texts], -1e4)
-        return Words(
-            functional.normalize(means[..., :DIMENSIONS], dim=-1), logits, keys, means[..., DIMENSIONS + 1 :]
-        )
+        sums = outputs.new_zeros(total + 1, outputs.shape[1]).index_add(0, slots, outputs)
+        return list((sums / slots.bincount()[:, None])[:-1].split(counts))
 
 
-def _layer(layer: Any, states: Tensor, real: Tensor, places: Tensor) -> Tensor:
-    def by_head(linear: Any) -> Tensor:
-        values = linear(states)
-        spread = values.new_zeros(real.numel(), values.shape[1]).index_copy(0, places, values)
-        return spread.view(*real.shape, HEADS, -1).transpose(1, 2).float()
+def _joined(rows: Sequence[np.ndarray]) -> Tensor:
+    return torch.from_numpy(np.concatenate([*rows, np.zeros(-sum(map(len, rows)) % _ROWS, int)]))
 
+
+def _layer(layer: Any, states: Tensor, sizes: list[int]) -> Tensor:
     attention, merge = layer.attention.self, layer.attention.output
-    query, key, value = [by_head(linear) for linear in (attention.query, attention.key, attention.value)]
+    low = states.bfloat16() if _BFLOAT16 else states
+    parts = [
+        linear(low).float().view(1, len(low), HEADS, -1).transpose(1, 2).split(sizes, 2)
+        for linear in (attention.query, attention.key, attention.value)
+    ]
     with torch.autocast("cpu", enabled=False):
-        mixed = functional.scaled_dot_product_attention(query, key, value, attn_mask=real[:, None, None])
-    states = merge.LayerNorm(
-        states + merge.dense(mixed.transpose(1, 2).reshape(real.numel(), -1).index_select(0, places))
-    )
+        mixed = [
+            functional.scaled_dot_product_attention(*own).transpose(1, 2) for own in zip(*parts, strict=True)
+        ]
+    states = merge.LayerNorm(states + merge.dense(torch.cat(mixed, 1).view(len(low), -1)))
     return layer.output.LayerNorm(
         states + layer.output.dense(functional.gelu(layer.intermediate.dense(states)))
     )
 
 
-def late_interaction(questions: Words, passages: Words) -> Tensor:
-    """[question, passage]: the weighted mean, over a question's words, of each one's best similarity."""
-    cosines = torch.einsum("qid,pjd->qpij", questions.vectors, passages.vectors)
-    same = questions.keys[:, None, :, None] == passages.keys[None, :, None, :]
-    offsets = SAME_STEM * same - 9.0 * (passages.keys < 0)[None, :, None, :]
-    best = torch.add(offsets, cosines, alpha=1 - SAME_STEM).max(3).values
-    return (best * questions.logits.softmax(1)[:, None]).sum(2)
+def words_of(texts: Sequence[Text], outputs: Sequence[Tensor]) -> Words:
+    rows = nn.utils.rnn.pad_sequence(list(outputs), True)
+    senses, conditions, weights, labels = rows.split([SENSE, CONDITION, 1, TAUGHT], 2)
+    priors, keys = padded([text.priors for text in texts], -1e4), padded([text.keys for text in texts], -1)
+    weights = weights[..., 0].masked_fill(keys < 0, -1e4)
+    return Words(functional.normalize(senses, dim=-1), conditions, priors, weights, keys, labels)
+
+
+def late_interaction(questions: Words, passages: Words) -> tuple[Tensor, Tensor, Tensor]:
+    """The matcher's topic, meaning and condition, each as [question, passage]."""
+    cosines = torch.einsum("qid,pjd->qipj", questions.senses, passages.senses)
+    same = questions.keys[:, :, None, None] == passages.keys
+    similarity = torch.add(SAME_STEM * same, cosines, alpha=1 - SAME_STEM)
+    best = (similarity - 9.0 * (passages.keys < 0)).max(3).values
+    pulls = torch.add(passages.weights, (PULL_BASE + similarity).log(), alpha=PULL_POWER).softmax(3)
+    met = (pulls * torch.einsum("qid,pjd->qipj", questions.conditions, passages.conditions)).sum(3)
+    topic, condition = (
+        logits.softmax(1)[..., None] for logits in (questions.priors, questions.priors + questions.weights)
+    )
+    return (best * topic).sum(1), (best * condition).sum(1), (met * condition).sum(1)

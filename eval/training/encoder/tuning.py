@@ -2,20 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...benchmarks.suites.contrast import Item, all_right
-from .examples import ITEMS, Batch, item_batch
-from .network import TAUGHT, Text, Words, WordTower, late_interaction, padded
+from ...benchmarks.suites.contrast import Item
+from ..scenarios import Scenario
+from .examples import Batch, batch_of
+from .network import TAUGHT, Text, Words, WordTower, late_interaction, padded, words_of
 
 # Chosen on the contrast sets' dev splits.
-LEARNING_RATE, HEAD_RATE, WARM_UP = 4e-4, 1e-3, 0.05
-SHARPNESS = 30
-REVERSE, CUES, LABELS = 0.5, 0.2, 0.1  # The weights of the further losses.
+LEARNING_RATE, BIAS_RATE, HEAD_RATE, WARM_UP, DECAY = 4e-4, 1e-4, 1e-3, 0.04, 0.05
+TOPIC, MEANING, CONDITION = 20, 10, 0.6  # The slopes of the three measures in a logit.
+# Between a scenario's sides, shared words mislead, as they will in the ranker. Between scenarios, meaning
+# and condition count too, so that they do no harm there.
+TOPIC_WITHIN, DECIDING_BETWEEN = 0.3, 0.5
+RELEVANCE, QUIET, CUES, LABELS = 0.5, 0.01, 0.15, 0.05  # The weights of the further losses.
 
 
 def _label_loss(words: Words, texts: Sequence[Text]) -> Tensor:
@@ -24,54 +28,81 @@ def _label_loss(words: Words, texts: Sequence[Text]) -> Tensor:
     return functional.binary_cross_entropy_with_logits(words.labels[real], truth.float()) * TAUGHT
 
 
+def _cue_loss(logits: Tensor, texts: Sequence[Text]) -> Tensor:
+    cues = padded([text.cues for text in texts])
+    return -(logits.softmax(1) * cues).sum(1)[cues.any(1)].log().sum() / len(cues)
+
+
+def _encoded(tower: WordTower, batch: Batch) -> tuple[Words, Words]:
+    outputs, count = tower([*batch.questions, *batch.passages]), len(batch.questions)
+    return words_of(batch.questions, outputs[:count]), words_of(batch.passages, outputs[count:])
+
+
 def _loss(tower: WordTower, batch: Batch) -> Tensor:
-    questions, passages = tower(batch.questions), tower(batch.passages)
-    logits, own = SHARPNESS * late_interaction(questions, passages), torch.arange(len(batch.questions))
-    loss = functional.cross_entropy(logits, own) + REVERSE * functional.cross_entropy(logits.T[own], own)
-    cues = padded([text.cues for text in batch.questions])
-    on_cues = (questions.logits.softmax(1) * cues).sum(1)[cues.any(1)]
+    """Topics tell scenarios apart. Conditions tell the sides of one apart, and keep near 0 elsewhere."""
+    questions, passages = _encoded(tower, batch)
+    topic, meaning, condition = late_interaction(questions, passages)
+    right, wrong = torch.from_numpy(batch.right), torch.from_numpy(batch.wrong)
+    deciding, elsewhere = MEANING * meaning + CONDITION * condition, ~(right | wrong)
+    within = deciding + TOPIC_WITHIN * TOPIC * topic.detach()
+    margins = (within[:, :, None] - within[:, None])[right[:, :, None] & wrong[:, None]]
+    loss = functional.softplus(-margins).sum() / max(len(margins), 1)
+    logits = TOPIC * topic + DECIDING_BETWEEN * deciding
+    rivals = logits.masked_fill(~elsewhere, -1e4).logsumexp(1, keepdim=True)
+    loss = loss + RELEVANCE * functional.softplus(rivals - logits)[right].mean()
+    loss = loss + QUIET * ((CONDITION * condition).square() * elsewhere).mean()
+    cues = _cue_loss(questions.priors + questions.weights, batch.questions)
+    cues = cues + _cue_loss(passages.weights, batch.passages)
     labels = _label_loss(questions, batch.questions) + _label_loss(passages, batch.passages)
-    return loss - CUES * on_cues.log().sum() / len(own) + LABELS * labels
+    return loss + CUES * cues + LABELS * labels
 
 
 def tune(
-    epochs: Sequence[Sequence[Batch]], checkpoint: Path, report: Callable[[WordTower], None]
+    tower: WordTower,
+    batches_of: Callable[[int], Sequence[Batch]],
+    epochs: int,
+    checkpoint: Path,
+    report: Callable[[WordTower], None],
 ) -> WordTower:
     """Saves after each epoch, and goes on from the `checkpoint` if there is one."""
-    torch.manual_seed(0)
-    tower, steps = WordTower(), sum(map(len, epochs))
-    groups = [{"params": tower.layers.parameters()}, {"params": tower.head.parameters(), "lr": HEAD_RATE}]
-    optimizer = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda n: min((n + 1) / WARM_UP, steps - n) / steps
-    )
-    parts: list[Any] = [tower, optimizer, schedule]
-    done = 0
+    matrices, vectors = ([p for p in tower.layers.parameters() if p.dim() == dim] for dim in (2, 1))
+    groups: list[dict[str, object]] = [
+        {"params": matrices},
+        {"params": vectors, "lr": BIAS_RATE, "weight_decay": 0},
+        {"params": tower.head.parameters(), "lr": HEAD_RATE},
+    ]
+    optimizer = torch.optim.AdamW(groups, LEARNING_RATE, weight_decay=DECAY, fused=True)
+    rates, done = [group["lr"] for group in optimizer.param_groups], 0
     if checkpoint.exists():
-        done, *states = torch.load(checkpoint)
-        for part, state in zip(parts, states, strict=True):
-            part.load_state_dict(state)
-    for number, batches in enumerate(epochs[done:], done + 1):
-        for batch in batches:
+        done, weights, moments = torch.load(checkpoint)
+        tower.load_state_dict(weights)
+        optimizer.load_state_dict(moments)
+    for epoch in range(done, epochs):
+        batches = batches_of(epoch)
+        tower.train()
+        for number, batch in enumerate(batches):
+            progress = (epoch + (number + 0.5) / len(batches)) / epochs
+            for group, rate in zip(optimizer.param_groups, rates, strict=True):
+                group["lr"] = rate * min(progress / WARM_UP, 1 - progress)
             optimizer.zero_grad()
             _loss(tower, batch).backward()
             for module in (tower.layers, tower.head):
-                torch.nn.utils.clip_grad_norm_(module.parameters(), 1)
+                torch.nn.utils.clip_grad_norm_(module.parameters(), 1, foreach=True)
             optimizer.step()
-            schedule.step()
-        torch.save(
-            [number, *(part.state_dict() for part in parts)], partial := checkpoint.with_suffix(".partial")
-        )
+        partial = checkpoint.with_suffix(".partial")
+        torch.save([epoch + 1, tower.state_dict(), optimizer.state_dict()], partial)
         partial.replace(checkpoint)
-        report(tower)
-    return tower
+        report(tower.eval())
+    return tower.eval()
 
 
 @torch.no_grad()
-def paired_right(tower: WordTower, items: Sequence[Item]) -> list[bool]:
-    """By the tower alone, for items of two questions."""
-    right = []
-    for start in range(0, len(items), ITEMS):
-        scores = late_interaction(*map(tower, item_batch(items[start : start + ITEMS]))).numpy()
-        right += [all_right(scores[own : own + 2, own : own + 2]) for own in range(0, len(scores), 2)]
-    return right
+def item_scores(tower: WordTower, items: Sequence[Item]) -> list[np.ndarray]:
+    """By the tower alone: for each item, a row for each question."""
+    scores = []
+    for start in range(0, len(items), 6):
+        batch = batch_of([Scenario.of(item) for item in items[start : start + 6]])
+        _, meaning, condition = late_interaction(*_encoded(tower, batch))
+        own = (MEANING * meaning + CONDITION * condition).numpy()[batch.right | batch.wrong]
+        scores += list(own.reshape(len(batch.passages) // 2, -1, 2))
+    return scores
