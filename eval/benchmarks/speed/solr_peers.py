@@ -24,6 +24,7 @@ from thicket.cli.console import new_app, run, tell
 from thicket.readers import Document, read_corpus, read_qrels, read_queries
 
 from ...bootstrap import paired_bootstrap
+from ..suites.peer_vectors import peer_vectors
 from . import knn_peer
 from .sites import (
     PAGE,
@@ -54,9 +55,10 @@ class Judged(NamedTuple):
 
 def _judged(folder: Path, cache: Path, most: int | None) -> Judged:
     documents, questions = list(read_corpus(folder)), read_queries(folder)
-    vectors = dict(zip(questions, knn_peer.peer_vectors(list(questions.values()), cache), strict=True))
+    encode = partial(peer_vectors, knn_peer.PEER, folder=cache / "peers")
+    vectors = dict(zip(questions, encode(list(questions.values())), strict=True))
     qrels = dict(list(read_qrels(folder / "qrels/dev.tsv").items())[:most])
-    encoded = knn_peer.peer_vectors([document.text for document in documents], cache)
+    encoded = encode([document.text for document in documents])
     return Judged(folder.name, documents, encoded, {key: questions[key] for key in qrels}, vectors, qrels)
 
 
