@@ -18,7 +18,10 @@ from .installation import Installation
 from .installed import clocked, copied, marked
 
 _FAQ = Path(__file__).parents[2] / "example" / "corpus.jsonl"
-_QUESTION = "I had a repair appointment. The contractor missed it. Do I get anything?"  # The README's.
+_QUESTION = (  # The README's.
+    "I took the morning off work and waited at home for a repair appointment. "
+    "The contractor missed it and didn't even leave a card. Do I get anything for that?"
+)
 _COPIES = 100
 
 Row = tuple[str, ...]
