@@ -33,7 +33,7 @@ from .options import (
 )
 from .orders import Order, Place, explained, order_of, ordering, passing, selecting, shown
 from .paging import FirstPages
-from .ranking import Asked, Ranker, Ranking
+from .ranking import Ranker, Ranking, RankRequest
 from .reading import resolved, with_raw_question
 from .report import Report, failure_of, fault_in
 from .rewriting import Rewriter
@@ -51,7 +51,7 @@ class _Job:
     """One search on its way through."""
 
     search: Search
-    asked: Asked
+    asked: RankRequest
     seconds: float  # How long it may wait for the model.
     until: float
     report: Report
@@ -86,7 +86,7 @@ class Proxy:
         if options.question:
             search, words = self.rewriter.with_question(search, question, options.fields)
             report.details.update({"dropped-words": words.dropped} if words and words.dropped else {})
-        job = _Job(search, Asked(question, options, words), seconds, arrived + seconds, report)
+        job = _Job(search, RankRequest(question, options, words), seconds, arrived + seconds, report)
         reply = self._require(job, options.require) if options.require else None
         if reply is None:
             self._prefer(job)

@@ -24,7 +24,7 @@ from .search import Search
 from .window import Window, Windows
 
 
-class Asked(NamedTuple):
+class RankRequest(NamedTuple):
     question: str
     options: RequestOptions
     words: PlainWords | None = None  # If the search is for the question's words, and so may be widened.
@@ -50,10 +50,12 @@ class Ranker:
         self._nearest = InCompanion(solr, companion) if companion else InStore(solr, store)
         self._hybrid = Hybrid(windows, self._nearest)
 
-    def widens(self, search: Search, asked: Asked) -> bool:
+    def widens(self, search: Search, asked: RankRequest) -> bool:
         return _may_widen(asked) and self._nearest.covers(search)
 
-    def rank(self, search: Search, asked: Asked, until: float, gone: Future[None] | None = None) -> Ranking:
+    def rank(
+        self, search: Search, asked: RankRequest, until: float, gone: Future[None] | None = None
+    ) -> Ranking:
         question: str | Thicket = asked.question
         options, details = asked.options, dict[str, str | int]()
         if len(question) > QUESTION_CHARACTERS:
@@ -74,7 +76,7 @@ class Ranker:
         )
 
     def _widened(
-        self, search: Search, window: Window, asked: Asked, question: Thicket, until: float
+        self, search: Search, window: Window, asked: RankRequest, question: Thicket, until: float
     ) -> tuple[Search, Window, dict[str, str | int]]:
         """Without vectors the words still make a window, unless an earlier page may have had more."""
         assert asked.words
@@ -100,5 +102,5 @@ class Ranker:
         return lambda texts: companion.analyses(self._scorer.reranker.analyser.version, texts)
 
 
-def _may_widen(asked: Asked) -> bool:
+def _may_widen(asked: RankRequest) -> bool:
     return bool(asked.words and asked.words.weighted and asked.options.depth > 1)

@@ -15,7 +15,7 @@ from ..proxy.guard import search_target
 from ..proxy.options import default_options
 from ..proxy.orders import Place, reorder
 from ..proxy.passes import Proxy
-from ..proxy.ranking import Asked
+from ..proxy.ranking import RankRequest
 from ..proxy.search import Search
 from ..proxy.window import Candidate, Window, in_solrs_order
 from ..scoring import Scorer
@@ -85,7 +85,7 @@ class Collections:
                 "words. The re-ranker read the whole question."
             )
         try:
-            ranking = self._proxy.ranker.rank(search, Asked(question, options, words), until, gone)
+            ranking = self._proxy.ranker.rank(search, RankRequest(question, options, words), until, gone)
         except SolrError as error:
             maybe_partial = isinstance(error, PartialResults) or error.status in _SHARD_FAULTS
             if not maybe_partial or (hits := self._partial_hits(search)) is None:
