@@ -90,7 +90,7 @@ def fit_status(items: Sequence[Item], judged: Judged) -> Weights:
     """Which label may meet which, learned under the static vectors, which know nothing of conditions."""
     start, cues = prior("none"), []
     for item in items:
-        for text, cue in zip(item.questions, item.cues, strict=False):
+        for text, cue in zip(item.questions, item.cues, strict=True):
             parse, place = judged.thickets[text].parse, text.find(cue)
             cues.append((np.array(parse.ends) > place) & (np.array(parse.starts) < place + len(cue)))
     pairs, is_cue = matched([judged], start), torch.from_numpy(np.concatenate(cues))

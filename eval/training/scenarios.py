@@ -40,13 +40,8 @@ class Scenario(NamedTuple):
 
 
 def _wording(line: str, side: int) -> Wording:
-    cue = (
-        choice[side + 1]
-        if (choice := _CHOICE.search(line))
-        else marked[1]
-        if (marked := _CUE.search(line))
-        else ""
-    )
+    choice, marked = _CHOICE.search(line), _CUE.search(line)
+    cue = choice[side + 1] if choice else marked[1] if marked else ""
     text = " ".join(_CUE.sub(r"\1", _CHOICE.sub(rf"\{side + 1}", line)).split())
     if not text or set(text) & set("{|}*"):
         raise ValueError(f"a stray mark in {line!r}")

@@ -71,11 +71,13 @@ def _at_words(ours: Text, theirs: Text, kinship: np.ndarray, found: np.ndarray) 
         for place in range(theirs.own if ours.words[word]["kind"] == _CONTENT else 0):  # Only those have kin.
             if kinship[place, word] >= _OPPOSITE:
                 suggested = clash(ours.words[word], theirs.words[place], kinship[place, word] == _OPPOSITE)
-                agreed |= not suggested
-                agent_agreed |= not suggested and theirs.words[place]["status"] & _WITH_AGENT != 0
+                if not suggested:
+                    agreed, agent_agreed = True, theirs.words[place]["status"] & _WITH_AGENT != 0
+                    if agent_agreed:
+                        break
+                    continue
                 if (
                     kind
-                    or not suggested
                     or theirs.words[place]["status"] & UNCLAIMED
                     or ours.words[word]["status"] & _CONDITION
                 ):
