@@ -1,3 +1,4 @@
+import gc
 import sqlite3
 import threading
 import tracemalloc
@@ -122,17 +123,23 @@ def test_adopt_takes_only_this_text_and_version(analysed):
     assert not analyser.missing(["a text"])
 
 
+def traced_bytes():
+    gc.collect()
+    return tracemalloc.get_traced_memory()[0]
+
+
 @pytest.mark.parametrize("from_store", [False, True])
 def test_the_cache_holds_to_its_bytes_even_when_views_are_used(tmp_path, from_store):
     texts, pipeline = passages(600), FakePipeline(vector_size=2000)
     if from_store:
         Analyser(pipeline).index(texts)
-        Analyser(pipeline).analyse(texts[:1])  # Loads the compiled check, which is not the cache's memory.
     analyser = Analyser(pipeline, cache_bytes=1_000_000)
     tracemalloc.start()
     for thicket in analyser.analyse(texts):
         assert thicket.parse.forms and thicket.parse.children and thicket.units
-    held, _ = tracemalloc.get_traced_memory()
+    with_cache = traced_bytes()
+    del analyser  # What stays, such as the interpreter's own tables, is not the cache's memory.
+    held = with_cache - traced_bytes()
     tracemalloc.stop()
     assert 600_000 < held < 1_150_000
 

@@ -115,9 +115,17 @@ class SolrServer:
         return name
 
     def add(self, collection, documents):
-        self.ask(f"{collection}/update", documents, commit="true")
+        added = self.ask(f"{collection}/update", documents, commit="true", versions="true").get("adds", [])
         if self.mode == "cloud":  # A guessed or added field reaches the other cores a moment later.
-            wait_until(lambda: self._schemas_agree(collection))
+            wait_until(lambda: self._schemas_agree(collection) and self._shows(collection, added[1::2]))
+
+    def _shows(self, collection, versions):
+        """A core that is reloading for a new field misses the commit, and needs another."""
+        query = {"query": f"_version_:[{min(versions, default=0)} TO *]", "limit": 0}
+        if self.ask(f"{collection}/query", query)["response"]["numFound"] >= len(versions):
+            return True
+        self.ask(f"{collection}/update", [], commit="true")
+        return False
 
     def _schemas_agree(self, collection):
         cores = [
