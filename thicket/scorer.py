@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 FIRST_STAGE = "first stage"
 _PAIRS_A_THREAD = 500_000  # Of words. Matching so many takes a millisecond or two, which pays for a thread.
-_PAIRS_INTERPRETED = 50_000  # More would only delay the compiling.
+_PAIRS_INTERPRETED = 300_000  # More would only delay the compiling.
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from ..meaning import wordnet
 from ..meaning.numbers import word_key
 from ..meaning.words import word_vectors
 from .parts import links_of
+from .products import as_columns
 from .records import Compatibility, Query
-from .similarity import OPPOSITES, SYNONYMS, unpacked
+from .similarity import OPPOSITES, SIEVE, SYNONYMS, unpacked
 
 # A word's labels are its status, then its cues, then one that every word has.
 LABELS = (
@@ -45,7 +46,9 @@ def make_query(
         question.lemma_lines.decode().split("\n"),
         set(tables.words["term"][question.content].tolist()),
     )
-    relatives = [_relatives(lemma if term in content else "") for term, lemma in enumerate(lemmas)]
+    relatives = np.array([_relatives(lemma if term in content else "") for term, lemma in enumerate(lemmas)])
+    sieve = np.zeros(SIEVE, bool)
+    sieve[np.append(keys, relatives) % SIEVE] = True
     links = links_of(tables.edges, keys)
     link_weights = topic[links["said_head"]] + topic[links["said_dependent"]]
     prices = np.zeros((len(keys), len(LABELS)))
@@ -55,14 +58,15 @@ def make_query(
     return Query(
         tables.words,
         keys,
-        np.array(relatives)[tables.words["term"]].T.copy(),
-        vectors,
+        relatives[tables.words["term"]].T.copy(),
+        as_columns(vectors),
         inverse_lengths,
-        conditions,
+        as_columns(conditions),
         topic,
         condition,
         condition if tuned is None else tuned,
         prices,
+        sieve,
         links,
         link_weights / (link_weights.sum() or 1),
         tables.quantities,

@@ -106,13 +106,16 @@ class Query(NamedTuple):
     words: np.ndarray
     keys: np.ndarray
     relatives: np.ndarray  # [`OPPOSITES` + `SYNONYMS`, word]: the keys of such words, or -1.
-    vectors: np.ndarray
+    vectors: np.ndarray  # A column for each word, as `dot_products` takes them.
     inverse_lengths: np.ndarray
-    conditions: np.ndarray  # A column for each word.
+    conditions: np.ndarray  # Likewise.
     topic: np.ndarray  # How much the word says of what the question is about. These add up to 1.
     condition: np.ndarray  # How much it decides between passages on that topic. So do these.
     tuned: np.ndarray  # The same in the encoder's view, which its vectors were tuned with.
     status_prices: np.ndarray  # What each of `LABELS` on the word's partner is worth.
+    sieve: (
+        np.ndarray
+    )  # True at each of `keys` and `relatives`, modulo `SIEVE`. Most words need no other test.
     links: np.ndarray
     link_weights: np.ndarray
     quantities: np.ndarray

@@ -7,54 +7,51 @@ from ..graph import WordKind
 from ..graph.labels import UPOS
 from ..graph.tables import WEIGHT_STEP
 from ..graph.vectors import CODE_BYTES, CONDITION, CONDITION_LEVELS, SENSE, SENSE_BYTES
+from .products import dot_products
 from .records import Kinship, Likeness, Part, Query
 
 SAME_STEM = 0.2  # The stem's share in a similarity; the rest is the cosine. The encoder was tuned with it.
 # A condition is compared with every word's, each with a pull of (PULL_BASE + similarity) ** PULL_POWER.
 # That is close to a softmax, and needs only multiplications. The encoder was tuned with it too.
 PULL_BASE, PULL_POWER = 1.5, 16
-_LANES = 32  # A row of the question's conditions is padded to whole vector registers.
 OPPOSITES, SYNONYMS = 3, 4  # So many of a word's antonyms and synonyms are known to the matcher.
+SIEVE = 1 << 14
 _PUNCTUATION, _CONTENT = int(WordKind.PUNCTUATION), int(WordKind.CONTENT)
-_FAINT, _SIMILAR, _OPPOSITE, _SAME = map(
-    int, (Kinship.FAINT, Kinship.SIMILAR, Kinship.OPPOSITE, Kinship.SAME)
-)
+_SIMILAR, _OPPOSITE, _SAME = map(int, (Kinship.SIMILAR, Kinship.OPPOSITE, Kinship.SAME))
 _NAME, _NUMBER = UPOS.index("PROPN"), UPOS.index("NUM")
 
 
-@compiled
+@inner
 def _unpack(codes: np.ndarray, vector: np.ndarray) -> float:
     """Fill `vector` with odd numbers from -15 to 15, and return the inverse of its length."""
-    for byte in range(SENSE_BYTES):
-        vector[byte], vector[SENSE_BYTES + byte] = 2 * (codes[byte] & 15) - 15, 2 * (codes[byte] >> 4) - 15
-    squares = 0
-    for value in vector:
-        squares += value * value
+    half = len(vector) // 2  # A loop of constant length would be unrolled, and not vectorized.
+    second, squares = vector[half:], np.int32(0)
+    for byte in range(half):
+        low, high = 2 * (codes[byte] & 15) - 15, 2 * (codes[byte] >> 4) - 15
+        vector[byte], second[byte] = low, high
+        squares = np.int32(squares + low * low + high * high)
     return 1 / np.sqrt(squares)
 
 
 @compiled
 def unpacked(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A question's `vectors`, `inverse_lengths` and `conditions`."""
+    """Each word's sense, the inverse of its length, and its condition."""
     size = len(codes) // CODE_BYTES
-    vectors, inverse_lengths = np.empty((size, SENSE), np.int16), np.empty(size, np.float32)
-    conditions, condition = (
-        np.zeros((CONDITION, size + -size % _LANES), np.int16),
-        np.empty(CONDITION, np.int16),
-    )
+    vectors, conditions = np.empty((size, SENSE), np.int16), np.empty((size, CONDITION), np.int16)
+    inverse_lengths = np.empty(size, np.float32)
     for word in range(size):
         inverse_lengths[word] = _unpack(codes[word * CODE_BYTES :], vectors[word])
-        _unpack_condition(codes[word * CODE_BYTES :], condition)
-        for d in range(CONDITION):
-            conditions[d, word] = condition[d]
+        _unpack_condition(codes[word * CODE_BYTES :], conditions[word])
     return vectors, inverse_lengths, conditions
 
 
 @inner
 def _unpack_condition(codes: np.ndarray, vector: np.ndarray) -> None:
-    for byte in range(CONDITION // 2):
+    half = len(vector) // 2
+    second = vector[half:]
+    for byte in range(half):
         code = codes[SENSE_BYTES + byte]
-        vector[byte], vector[CONDITION // 2 + byte] = np.int8(code << 4) >> 4, np.int8(code) >> 4
+        vector[byte], second[byte] = np.int8(code << 4) >> 4, np.int8(code) >> 4
 
 
 @compiled
@@ -73,14 +70,7 @@ def conditions_met(query: Query, part: Part, similarity: np.ndarray, codes: np.n
             continue
         _unpack_condition(codes[part.positions[place] * CODE_BYTES :], vector)
         weight, row = np.float32(np.exp(part.words[place]["weight"] * WEIGHT_STEP)), similarity[place]
-        for word in range(len(products)):
-            products[word] = 0
-        for d in range(0, CONDITION, 4):  # Four at once, to load and store the sums less often.
-            a, b, c, e = vector[d], vector[d + 1], vector[d + 2], vector[d + 3]
-            for word in range(len(products)):
-                products[word] += (
-                    own[d, word] * a + own[d + 1, word] * b + own[d + 2, word] * c + own[d + 3, word] * e
-                )
+        dot_products(vector, own, products)
         for word in range(size):
             pull = weight * (np.float32(PULL_BASE) + row[word]) ** PULL_POWER
             pulls[word] += pull
@@ -99,7 +89,7 @@ def likeness(query: Query, part: Part, codes: np.ndarray) -> Likeness:
     or two names.
     The dot products are of integers, so no result depends on the processor or on the other candidates.
     """
-    size, vectors, keys = len(query.words), query.vectors, query.keys
+    size, vectors, keys, relatives = len(query.words), query.vectors, query.keys, query.relatives
     similarity = np.full((len(part.words), size), -1, np.float32)
     kinship = np.zeros((len(part.words), size), np.uint8)
     vector, scales, exact = (
@@ -107,7 +97,7 @@ def likeness(query: Query, part: Part, codes: np.ndarray) -> Likeness:
         np.empty(size, np.float32),
         np.empty(size, np.uint8),
     )
-    content = np.empty(size, np.uint8)
+    content, products = np.empty(size, np.uint8), np.empty(vectors.shape[1], np.int16)
     for word in range(size):
         tag, scales[word] = query.words[word]["upos"], (1 - SAME_STEM) * query.inverse_lengths[word]
         content[word], exact[word] = (
@@ -119,20 +109,22 @@ def likeness(query: Query, part: Part, codes: np.ndarray) -> Likeness:
             continue
         row, kin, key = similarity[place], kinship[place], part.keys[place]
         scale = np.float32(_unpack(codes[part.positions[place] * CODE_BYTES :], vector))
+        dot_products(vector, vectors, products)
         for word in range(size):
-            product = np.int32(0)
-            for d in range(SENSE):
-                product = np.int32(product + np.int32(vector[d]) * np.int32(vectors[word, d]))
-            row[word] = np.float32(product) * scale * scales[word] + np.float32(SAME_STEM) * (
-                keys[word] == key
-            )
-        if other["kind"] == _CONTENT:
-            tag, relatives = other["upos"], query.relatives
-            for word in range(size):
-                found = _SIMILAR if (row[word] >= query.similar) & (exact[word] != tag) else _FAINT
-                for number in range(OPPOSITES, OPPOSITES + SYNONYMS):
-                    found = _SIMILAR if relatives[number, word] == key else found
-                for number in range(OPPOSITES):
-                    found = _OPPOSITE if relatives[number, word] == key else found
-                kin[word] = (_SAME if keys[word] == key else found) * content[word]
+            row[word] = np.float32(products[word]) * scale * scales[word]
+        related = query.sieve[key % SIEVE]
+        for word in range(size if related else 0):
+            row[word] += np.float32(SAME_STEM) * (keys[word] == key)
+        if other["kind"] != _CONTENT:
+            continue
+        tag, similar = other["upos"], np.float32(query.similar)
+        for word in range(size):
+            kin[word] = _SIMILAR * ((row[word] >= similar) & (exact[word] != tag) & content[word])
+        for word in range(size if related else 0):
+            found = kin[word]
+            for number in range(OPPOSITES, OPPOSITES + SYNONYMS):
+                found = _SIMILAR if relatives[number, word] == key else found
+            for number in range(OPPOSITES):
+                found = _OPPOSITE if relatives[number, word] == key else found
+            kin[word] = (_SAME if keys[word] == key else found) * content[word]
     return Likeness(similarity, kinship)

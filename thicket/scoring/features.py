@@ -26,7 +26,7 @@ CONFLICTS = "conflicts"
 
 SHORT_QUESTION, LONG_QUESTION = 9, 60  # Words. In between, a question is partly each.
 _SAME_WORDS = 0.3, 0.7  # Over this range of overlap, two texts come to have nearly the same words.
-_BATCH_WORDS = 200_000  # Bounds the copy of the candidates' tables.
+_BATCH_WORDS = 5_000  # The copy of so many candidates' words stays in the processor's cache.
 
 
 class Gate(IntEnum):
