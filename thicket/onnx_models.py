@@ -1,10 +1,17 @@
 """ONNX sessions, for the parser and the encoder alike."""
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .compression import zstd
 from .errors import ModelError
+from .interruption import checkpoint
+
+_ITEMS_A_CALL = 32
 
 
 def open_session(path: Path, device: str) -> Any:
@@ -28,3 +35,17 @@ def open_session(path: Path, device: str) -> Any:
     if provider not in session.get_providers():
         raise ModelError("CUDA could not be started. Check the driver, or use --device cpu.")
     return session
+
+
+def run_each(session: Any, items: Iterable[dict[str, np.ndarray]]) -> Iterator[tuple[np.ndarray, ...]]:
+    """The outputs for each item, from a graph that maps over lists.
+
+    After every call, a thread must win back the interpreter lock. With a call for each sentence, it would
+    spend its time waiting for the threads that run Python.
+    """
+    waiting = iter(items)
+    while batch := list(islice(waiting, _ITEMS_A_CALL)):
+        checkpoint()
+        yield from zip(
+            *session.run(None, {name: [item[name] for item in batch] for name in batch[0]}), strict=True
+        )

@@ -25,6 +25,7 @@ _WORD_START = "Ġ"  # How the tokenizer's vocabulary spells a leading space.
 _stemmer, _stemming = Stemmer.Stemmer("english", 0), threading.Lock()
 
 
+@lru_cache(maxsize=30_000)
 def stem(word: str) -> str:
     with _stemming:
         return _stemmer.stemWord(word)
@@ -56,16 +57,19 @@ def word_pieces(lemma: str) -> list[int]:
 
 def static_vectors(lemmas: Sequence[str]) -> np.ndarray:
     """One row for each lemma. A word that matters has a long one, so their sum stands for the text."""
-    vectors = np.empty((len(lemmas), DIMENSIONS), np.float32)
-    for row, lemma in enumerate(lemmas):
-        vectors[row] = _vector(lemma)
-    return vectors
+    return np.array(list(map(_vector, lemmas)), np.float32).reshape(-1, DIMENSIONS)
 
 
 def word_vectors(lemmas: Sequence[str]) -> np.ndarray:
     """One row of unit length for each lemma, or of zeros for an empty one."""
-    vectors = static_vectors(lemmas)
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+    return np.array(list(map(word_vector, lemmas)), np.float32).reshape(-1, DIMENSIONS)
+
+
+@lru_cache(maxsize=30_000)
+def word_vector(lemma: str) -> np.ndarray:
+    """It is shared: do not change it."""
+    vector = _vector(lemma)
+    return vector / np.linalg.norm(vector, axis=0).clip(min=1e-9)
 
 
 @cache

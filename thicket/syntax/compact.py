@@ -1,20 +1,20 @@
 """The shipped Stanza models, run from their int8 ONNX export: no torch import, and no per-word objects.
 
-Each sentence is its own batch. Dynamic int8 scales by the batch, so anything else would let one passage
+Each sentence runs alone. Dynamic int8 scales by the batch, so anything else would let one passage
 change the parse of another.
 """
 
 import gzip
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat, tee
 from pathlib import Path
 
 import numpy as np
 
 from ..graph import Parse
-from ..interruption import checkpoint
-from ..onnx_models import open_session
+from ..onnx_models import open_session, run_each
 from .characters import character_features
 from .cleaning import Paragraph, clean_paragraphs
 from .sentences import Token, Tree, gather, short_sentences
@@ -24,6 +24,7 @@ LONGEST_SPELLING = 16
 LONGEST_SUFFIX = 5
 _UNKNOWN, _ROOT = 1, 3  # Their places in every Stanza vocabulary.
 _WINDOW, _MARGIN = 2000, 100  # Characters. A long paragraph is tokenized in windows, each with some context.
+_PARSED = "words", "upos", "xpos"  # The parser's inputs.
 _WORD = re.compile(r"[^ ]+")
 _LETTERS = re.compile(r"[^\W\d_]{2,}(?:'[tT])?")
 _CONTRACTION = re.compile(
@@ -50,67 +51,57 @@ class CompactParser:
         self._suffixes: dict[str, dict[str, tuple[int, str]]] = lexicon["suffixes"]
 
     def parse(self, text: str) -> Parse:
-        sentences = (s for paragraph in clean_paragraphs(text) for s in self._sentences(paragraph))
-        return gather(
-            text, (self._tree(piece) for sentence in sentences for piece in short_sentences(sentence))
-        )
+        pieces = (piece for sentence in self._sentences(text) for piece in short_sentences(sentence))
+        return gather(text, self._trees(pieces))
 
-    def _boundaries(self, text: str) -> np.ndarray:
-        """For each character, whether a token ends there and whether a sentence does."""
-        ids = np.array([self._characters.get(character, _UNKNOWN) for character in text])
-        features, parts = character_features(text), []
+    def _sentences(self, text: str) -> Iterator[list[Token]]:
+        paragraphs, ahead = tee(clean_paragraphs(text))
+        outputs = run_each(self._tokenizer, (window for each in ahead for window in self._windows(each.text)))
+        for paragraph in paragraphs:
+            leads = (min(start, _MARGIN) for start in range(0, len(paragraph.text), _WINDOW))
+            parts = [
+                logits[0, lead : lead + _WINDOW] > 0 for lead, (logits,) in zip(leads, outputs, strict=False)
+            ]
+            yield from _split(paragraph, _mended(paragraph.text, np.concatenate(parts)))
+
+    def _windows(self, text: str) -> Iterator[dict[str, np.ndarray]]:
         for start in range(0, len(text), _WINDOW):
-            checkpoint()
-            lead = min(start, _MARGIN)
-            window = None, slice(start - lead, start + _WINDOW + _MARGIN)
-            logits = self._tokenizer.run(None, {"characters": ids[window], "features": features[window]})[0]
-            parts.append(logits[0, lead : lead + _WINDOW] > 0)
-        ends = np.concatenate(parts)
-        for letters in _LETTERS.finditer(text):
-            # Having learned "gon|na", the network also splits "An|na". A negation is always split off.
-            start, end = letters.span()
-            if end - start > 3 and letters[0].lower().endswith("n't"):
-                ends[start : end - 1] = False
-                ends[[end - 4, end - 1], 0] = True
-            elif not _CONTRACTION.match(text, start):
-                ends[start : end - 1] = False
-        for address in _ADDRESS.finditer(text):
-            ends[address.start() : address.end() - 1] = False
-            ends[address.end() - 1, 0] = True
-        ends[[word.end() - 1 for word in _WORD.finditer(text)], 0] = True
-        ends[features[:, 0] > 0] = False
-        ends[-1] = True
-        return ends
+            window = text[max(start - _MARGIN, 0) : start + _WINDOW + _MARGIN]
+            ids = np.array([list(map(self._characters.get, window, repeat(_UNKNOWN)))])
+            yield {"characters": ids, "features": character_features(window)[None]}
 
-    def _sentences(self, paragraph: Paragraph) -> Iterator[list[Token]]:
-        text, ends, sentence, start = paragraph.text, self._boundaries(paragraph.text), [], 0
-        lasts = np.flatnonzero(ends[:, 0])
-        for last, closes in zip(lasts.tolist(), ends[lasts, 1].tolist(), strict=True):
-            start += text[start] == " "
-            sentence.append(Token(text[start : last + 1], *paragraph.span(start, last + 1)))
-            start = last + 1
-            if closes:
-                yield sentence
-                sentence = []
-
-    def _tree(self, tokens: Sequence[Token]) -> Tree:
-        forms = [token.form.lower() for token in tokens]
-        words = np.array([[_ROOT] + [self._words.get(form, _UNKNOWN) for form in forms]])
-        width = min(max(len(token.form) for token in tokens), LONGEST_SPELLING)
-        letter = self._letters.get
-        spellings = [
-            [letter(c, _UNKNOWN) for c in form[:width]] + [0] * (width - len(form)) for form, _, _ in tokens
-        ]
-        tags = self._tagger.run(None, {"words": words[:, 1:], "spellings": np.array(spellings)})
-        upos, xpos = (row[0].tolist() for row in tags)
-        inputs = {"words": words, "upos": np.array([[_ROOT, *upos]]), "xpos": np.array([[_ROOT, *xpos]])}
-        arcs, relations = self._parser.run(None, inputs)
-        heads = best_heads(arcs)
-        coarse, fine = [self._upos[tag] for tag in upos], [self._xpos[tag] for tag in xpos]
-        deprels = [self._deprels[name] for name in relations[np.arange(len(heads)), heads].tolist()]
-        return Tree(
-            tokens, list(map(self._lemma, forms, coarse, fine)), coarse, fine, heads.tolist()[1:], deprels[1:]
+    def _trees(self, sentences: Iterable[Sequence[Token]]) -> Iterator[Tree]:
+        """Each network reads a few sentences ahead of the next step."""
+        sentences, ahead = tee(sentences)
+        spelled, words = tee(map(self._spelled, ahead))
+        tags, given = tee(run_each(self._tagger, spelled))
+        tagged = (
+            {
+                name: np.array([[_ROOT, *row[0].tolist()]])
+                for name, row in zip(_PARSED, (own["words"], *found), strict=True)
+            }
+            for own, found in zip(words, given, strict=True)
         )
+        for tokens, (upos, xpos), (arcs, relations) in zip(
+            sentences, tags, run_each(self._parser, tagged), strict=True
+        ):
+            heads = best_heads(arcs)
+            coarse, fine = (
+                [self._upos[tag] for tag in upos[0].tolist()],
+                [self._xpos[tag] for tag in xpos[0].tolist()],
+            )
+            deprels = [self._deprels[name] for name in relations[np.arange(len(heads)), heads].tolist()]
+            lemmas = list(map(self._lemma, (token.form.lower() for token in tokens), coarse, fine))
+            yield Tree(tokens, lemmas, coarse, fine, heads.tolist()[1:], deprels[1:])
+
+    def _spelled(self, tokens: Sequence[Token]) -> dict[str, np.ndarray]:
+        forms = [token.form for token in tokens]
+        width, letter = min(max(map(len, forms)), LONGEST_SPELLING), self._letters.get
+        spellings = [
+            [*map(letter, form[:width], repeat(_UNKNOWN)), *[0] * (width - len(form))] for form in forms
+        ]
+        words = [self._words.get(form.lower(), _UNKNOWN) for form in forms]
+        return {"words": np.array([words]), "spellings": np.array(spellings)}
 
     def _lemma(self, form: str, upos: str, xpos: str) -> str:
         """Stanza's dictionary, and for a word that it lacks, the rule of the longest known suffix."""
@@ -121,3 +112,34 @@ class CompactParser:
                 if rule := rules.get(form[-size:]):
                     return form[: len(form) - rule[0]] + rule[1]
         return form
+
+
+def _mended(text: str, ends: np.ndarray) -> np.ndarray:
+    """`ends` says, for each character, whether a token ends there and whether a sentence does."""
+    for letters in _LETTERS.finditer(text):
+        # Having learned "gon|na", the network also splits "An|na". A negation is always split off.
+        start, end = letters.span()
+        if end - start > 3 and letters[0].lower().endswith("n't"):
+            ends[start : end - 1] = False
+            ends[[end - 4, end - 1], 0] = True
+        elif not _CONTRACTION.match(text, start):
+            ends[start : end - 1] = False
+    for address in _ADDRESS.finditer(text):
+        ends[address.start() : address.end() - 1] = False
+        ends[address.end() - 1, 0] = True
+    ends[[word.end() - 1 for word in _WORD.finditer(text)], 0] = True
+    ends[np.frombuffer(text.encode("utf-32-le"), "<U1") == " "] = False
+    ends[-1] = True
+    return ends
+
+
+def _split(paragraph: Paragraph, ends: np.ndarray) -> Iterator[list[Token]]:
+    text, sentence, start = paragraph.text, [], 0
+    lasts = np.flatnonzero(ends[:, 0])
+    for last, closes in zip(lasts.tolist(), ends[lasts, 1].tolist(), strict=True):
+        start += text[start] == " "
+        sentence.append(Token(text[start : last + 1], *paragraph.span(start, last + 1)))
+        start = last + 1
+        if closes:
+            yield sentence
+            sentence = []

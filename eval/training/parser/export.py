@@ -1,4 +1,4 @@
-"""The trained Stanza checkpoints as int8 ONNX graphs over one sentence, with their vocabularies."""
+"""The trained Stanza checkpoints as int8 ONNX graphs over a list of sentences, with their vocabularies."""
 
 import gzip
 import json
@@ -11,7 +11,7 @@ from stanza.models.pos.trainer import Trainer as TaggerTrainer
 from stanza.models.tokenization.trainer import Trainer as TokenizerTrainer
 from torch import Tensor, nn
 
-from ..onnx_export import export_onnx
+from ..onnx_export import export_onnx, map_over_sequences
 from .lemmas import lemma_tables
 from .networks import DenseParser, DenseTagger, DenseTokenizer
 
@@ -42,6 +42,7 @@ def _export(network: nn.Module, inputs: dict[str, Tensor], path: Path, *, int8: 
         name: {0: "words", 1: "letters"} if name == "spellings" else {1: f"{name}_size"} for name in inputs
     }
     export_onnx(network, inputs, axes, path, ["LSTM", "MatMul", "Gather"] if int8 else [])
+    map_over_sequences(path)
 
 
 def export_models(data: Path, output: Path) -> None:

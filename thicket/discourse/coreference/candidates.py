@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 
-import numpy as np
-
 from ...graph import Parse
 from ...meaning.wordnet import entry
-from ...meaning.words import word_vectors
+from ...meaning.words import word_vector
 from .mentions import PEOPLE, THINGS, Kind, Mention, initials
 
 
@@ -187,12 +185,7 @@ def _is_generic_for(mention: Mention, other: Mention) -> bool:
 
 def likeness(noun: str, other: str) -> float:
     """The cosine of two nouns' static vectors."""
-    return float(_vector(noun) @ _vector(other))
-
-
-@lru_cache(maxsize=20_000)
-def _vector(noun: str) -> np.ndarray:
-    return word_vectors([noun])[0]
+    return float(word_vector(noun) @ word_vector(other))
 
 
 @lru_cache(maxsize=20_000)
