@@ -12,9 +12,10 @@ from thicket import Weights
 from thicket.analysis import Analyser
 from thicket.analysis.embedding import with_static_vectors
 from thicket.analysis.pipeline import Pipeline
+from thicket.analysis.static_conditions import without_encoder
 from thicket.cli.console import tell
+from thicket.graph.labels import LABELS
 from thicket.matching import Compatibility, Measure
-from thicket.matching.query import LABELS
 from thicket.scoring.features import CONFLICTS, FEATURES
 from thicket.scoring.salience import SALIENCE
 from thicket.scoring.weights import WEIGHTS_FILES, by_name
@@ -23,14 +24,20 @@ from thicket.settings import DEFAULT_ENCODER
 from ..benchmarks.suites.contrast import Item
 from ..benchmarks.suites.judged import Judged, as_questions
 from ..benchmarks.suites.sets import Question, questions
-from .data import contrast_items, holds_out_question
+from .data import FORUMS, contrast_items, holds_out_question
 from .fitting import Lists, calibrated
 from .hard_negatives import hard_negatives
 from .word_fitting import Matched, fit_words
 
 # How much each set counts. These, the priors and the penalties were chosen on the dev splits.
 SEARCHES = {"stackexchange": 1.0, "se-devops": 1.0, "stackeval": 1.0, "orsharc": 1.0}
-IMPORTANCE = SEARCHES | {"paws": 0.7, "moved attributes": 0.3, "conditions": 12.0}
+_PARAPHRASES = {"paws": 0.7, "moved attributes": 0.3}
+IMPORTANCE = {
+    "compact": SEARCHES | _PARAPHRASES | {"conditions": 12.0},
+    # Here conditions cost ordinary searches less. But a short question has only its words to find the topic
+    # by, and the contrast items alone would teach it to ignore them.
+    "none": SEARCHES | _PARAPHRASES | {"conditions": 48.0, "titles": 3.0},
+}
 PENALTIES = {"coefficients": 1e-4, "topic": 1e-2, "condition": 4e-2}
 STATUS_PENALTY, CUE_LOSS = 1.2e-4, 0.3
 SIMILAR = {"compact": 0.8, "none": 0.55}
@@ -70,8 +77,11 @@ def held_out_sets(data: Path, analyser: Analyser) -> list[Judged]:
         return [question for question in listed if name == "orsharc" or holds_out_question(question.id)]
 
     sets = [Judged.of(name, held_out(name), analyser) for name in (*SEARCHES, "paws")]
+    forums = (question for judged in sets if judged.name in FORUMS for question in judged.questions)
+    titles = [question._replace(text=question.text.partition("\n")[0]) for question in forums]
     return [
         *sets,
+        Judged.of("titles", titles, analyser),
         Judged.of("moved attributes", hard_negatives(sets, _MOVED_ATTRIBUTES), analyser),
         Judged.of("conditions", as_questions(contrast_items(data, held_out=True)), analyser),
     ]
@@ -111,7 +121,7 @@ def fit_status(items: Sequence[Item], judged: Judged) -> Weights:
         "status": STATUS_PENALTY,
     }
     fitted = fit_words(
-        pairs, lists_of([judged], IMPORTANCE), start, start, penalties, steps=100, further_loss=cue_loss
+        pairs, lists_of([judged], {judged.name: 1}), start, start, penalties, steps=100, further_loss=cue_loss
     )
     return replace(start, condition=fitted.condition, status=fitted.status)
 
@@ -119,9 +129,8 @@ def fit_status(items: Sequence[Item], judged: Judged) -> Weights:
 def fit_score(sets: Sequence[Judged], encoder: str, labelled: Weights) -> Weights:
     """All but the status labels' prices. Searches alone say what a score means as a probability."""
     start = replace(prior(encoder), condition=labelled.condition, status=labelled.status)
-    fitted = fit_words(
-        matched(sets, start), lists_of(sets, IMPORTANCE), start, start, dict(PENALTIES), steps=120
-    )
+    lists = lists_of(sets, IMPORTANCE[encoder])
+    fitted = fit_words(matched(sets, start), lists, start, start, dict(PENALTIES), steps=120)
     features = np.concatenate([rows for judged in sets for rows in judged.features(fitted)])
     return replace(fitted, coefficients=calibrated(fitted.coefficients, features, lists_of(sets, SEARCHES)))
 
@@ -130,7 +139,8 @@ def training_sets(data: Path, cache: Path) -> tuple[list[Item], Judged, list[Jud
     """The items for the status labels' prices, those items analysed, and the held-out sets."""
     plain, default = (Analyser(Pipeline(encoder=name), cache / name) for name in ("none", DEFAULT_ENCODER))
     items = contrast_items(data, held_out=False)
-    return items, Judged.of("conditions", as_questions(items), plain), held_out_sets(data, default)
+    analysed = Judged.of("conditions", as_questions(items), plain).changed(with_static_vectors)
+    return items, analysed, held_out_sets(data, default)
 
 
 def recipe_options(description: str) -> argparse.ArgumentParser:
@@ -150,7 +160,7 @@ def main() -> None:
     labelled = fit_status(items, analysed)
     options.output.mkdir(parents=True, exist_ok=True)
     for encoder, shipped in WEIGHTS_FILES.items():
-        own = [judged.changed(with_static_vectors) for judged in sets] if encoder == "none" else sets
+        own = [judged.changed(without_encoder) for judged in sets] if encoder == "none" else sets
         weights = fit_score(own, encoder, labelled)
         (path := options.output / shipped.name).write_text(weights.to_json(), encoding="utf-8")
         tell(f"Wrote {path}.")

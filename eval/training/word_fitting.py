@@ -13,8 +13,9 @@ from scipy.optimize import minimize
 from torch import Tensor
 
 from thicket import Thicket, Weights
+from thicket.graph.labels import LABELS
+from thicket.graph.tables import labels_of
 from thicket.matching import Kinship, Measure, match_parts
-from thicket.matching.query import LABELS, labels_of
 from thicket.scoring.features import GATE_OF, MEASURE_OF, measured
 from thicket.scoring.model import Model, best_parts
 from thicket.scoring.salience import salience_features

@@ -19,7 +19,7 @@ def test_an_exported_tower_is_read_back_to_within_its_rounding(monkeypatch, tmp_
     for module in (network, export):
         monkeypatch.setattr(module, "base_model", tiny_base)
     tuned, words = network.WordTower().eval(), np.arange(40)
-    text = network.Text(np.arange(42), np.r_[-1, words, -1], words, words, words, words)
+    text = network.Text(np.arange(42), np.r_[-1, words, -1], words, words, words, words, words, "")
     with torch.no_grad():
         for parameter in tuned.layers.parameters():
             parameter += 0.1 * torch.randn_like(parameter)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..graph import Parse, Thicket
-from ..graph.tables import WEIGHT_STEP, frozen
+from ..graph.tables import frozen, weight_steps
 from ..graph.thicket import Embedding, edge_rows
 from ..graph.vectors import CODE_BYTES, SENSE, as_codes, as_int8
 from ..meaning.encoder import Encoder, Encoding
@@ -68,7 +68,7 @@ def static_embedding(parse: Parse) -> Embedding:
 
 
 def with_static_vectors(thicket: Thicket) -> Thicket:
-    """The same analysis under `--encoder none`."""
+    """The same analysis with the static table's vectors and weights, and no conditions."""
     static, words = static_embedding(thicket.parse), thicket.tables.words.copy()
     words["weight"], words["attention"] = static.weights, static.attention
     edges, parts = edge_rows(thicket.edges, static.part_ends)
@@ -92,7 +92,7 @@ def embedding(parse: Parse, parts: Iterable[Encoded], encoder: int) -> Embedding
         sums = running[last] - running[first]
         means = sums / (last - first).clip(min=1)[:, None]
         codes[words] = as_codes(means[:, :-2])
-        weights[words] = (means[:, -2] / WEIGHT_STEP).round().clip(-127, 127)
+        weights[words] = weight_steps(means[:, -2])
         attention[words] = (255 * sums[:, -1] / max(sums[:, -1].max(), 1e-9)).round()
         part_ends.append(words.stop)
         vectors.append(as_int8(vector))

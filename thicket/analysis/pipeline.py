@@ -25,10 +25,12 @@ from ..graph.thicket import Embedding, Layers, rhetorical_arcs
 from ..meaning.encoder import load_encoder
 from ..meaning.encoder_files import encoder_checksum
 from ..meaning.numbers import word_key
+from ..meaning.words import TOKENIZER_FILE, VECTORS_FILE
 from ..settings import DEFAULT_ENCODER, DEFAULT_PARSER, MODELS
 from ..syntax.parser import load_parser, parser_identity
 from ..syntax.roles import content_edges, is_content
 from .embedding import Encoded, embedding, encoded_parts, static_embedding
+from .static_conditions import with_conditions
 
 # Raise this with any change of code that changes an analysis. Changed model files are noticed by themselves.
 ANALYSIS_VERSION = 3
@@ -42,6 +44,11 @@ def available_cores() -> int:
 
 
 def thicket_from(parse: Parse) -> Thicket:
+    """What `--encoder none` makes of a parse."""
+    return with_conditions(static_thicket(parse))
+
+
+def static_thicket(parse: Parse) -> Thicket:
     """Lay the discourse layers and the static vectors over a parse."""
     return Thicket.pack(parse, _analysed(parse), static_embedding(parse))
 
@@ -118,12 +125,8 @@ class Pipeline:
         if isinstance(parser, Path):
             models = "*.onnx" if self.parser == DEFAULT_PARSER else "**/*.pt"
             parser = str(_checksums(sorted([*parser.glob(models), *parser.glob("*.gz")])))
-        encoder = (
-            encoder_checksum(self.encoder),
-            encoder_checksum("none"),
-        )  # The discourse layers read the second.
-        discourse = _checksums(sorted(DISCOURSE_MODELS.glob("*.*")))
-        parts = FORMAT_VERSION, ANALYSIS_VERSION, parser, encoder, discourse
+        discourse = _checksums([*sorted(DISCOURSE_MODELS.glob("*.*")), VECTORS_FILE, TOKENIZER_FILE])
+        parts = FORMAT_VERSION, ANALYSIS_VERSION, parser, encoder_checksum(self.encoder), discourse
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     @property
@@ -150,10 +153,9 @@ class Pipeline:
             return encoded_parts(text, encoder, question=questions) if encoder else ()
 
         def packed(parse: Parse, layers: Layers, parts: Iterable[Encoded]) -> Thicket:
-            checksum = encoder_checksum(self.encoder)
-            return Thicket.pack(
-                parse, layers, embedding(parse, parts, checksum) if encoder else static_embedding(parse)
-            )
+            if encoder is None:
+                return with_conditions(Thicket.pack(parse, layers, static_embedding(parse)))
+            return Thicket.pack(parse, layers, embedding(parse, parts, encoder_checksum(self.encoder)))
 
         def analyse(text: str) -> Thicket:
             return packed(parse := parser.parse(text), _analysed(parse), encode(text))

@@ -35,14 +35,15 @@ def best_words(match: Match) -> range:
     """The run of whole sentences that holds most of what the match earned, for its length.
 
     A word pair counts wherever its passage word's stem stands, since the matcher names just one place of
-    several that are equally good. An edge pair counts where the later of its words is said.
+    several that are equally good. An edge pair counts where the later of its words is said. What a
+    pair loses does not count: a sentence with the wrong condition is still the one to read.
     """
     part, keys, pairs = match.passage.parts[match.part], match.passage.keys, match.found.words
     bounds, places = _sentences(match.passage, part), np.arange(part.start, part.stop)
     partners, alike = pairs["passage"][:, None], pairs["kinship"][:, None] > 0
     said = np.array([max(head[1], dependent[1]) for head, dependent in said_ends(match)], int)[:, None]
     held = np.vstack([(places == partners) | (alike & (keys[places] == keys[partners])), places == said])
-    gains = (np.vstack([pairs["amounts"], match.found.edges["amounts"]]) * match.prices).sum(1).clip(min=0)
+    gains = (np.vstack([pairs["amounts"], match.found.edges["amounts"]]) * match.prices).clip(min=0).sum(1)
     held = np.logical_or.reduceat(held, np.array(bounds[:-1]) - part.start, axis=1)
     counts = np.hstack([np.zeros((len(held), 1), int), held.cumsum(1)])
     first, last = np.triu_indices(len(bounds), 1)

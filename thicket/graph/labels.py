@@ -144,6 +144,12 @@ class Status(IntFlag):
 # Kinds of word that tell of their neighbours even where the parse is wrong. Each has two bits in a word's
 # `cues`: one for standing shortly before the word, and one for shortly after.
 CUES = _labels("not i we you from to by want but if fine past future before after other")
+# A word's labels are its status, then its cues, then one that every word has.
+LABELS = (
+    *(name.lower().replace("_", " ") for name in Status.__members__),
+    *(f"{cue} {side}" for side in ("precedes", "follows") for cue in CUES),
+    "any",
+)
 
 
 class AnswerType(IntEnum):

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..compiled import compiled
 from .labels import (
+    CUES,
     DEPRELS,
     MARKERS,
     RHETORICAL_RELATIONS,
@@ -88,6 +89,17 @@ class Tables(NamedTuple):
 
 
 DTYPES: tuple[np.dtype, ...] = WORD, TERM, ARC, UNIT, EDGE, QUANTITY, PART, np.dtype("u1"), np.dtype("i1")
+
+
+def labels_of(words: np.ndarray) -> np.ndarray:
+    """[word, label of `LABELS`]."""
+    status = words["status"][:, None] >> np.arange(len(Status))
+    cues = words["cues"][:, None] >> np.arange(2 * len(CUES))
+    return (np.column_stack([status, cues, np.ones(len(words), int)]) & 1).astype(bool)
+
+
+def weight_steps(weights: np.ndarray) -> np.ndarray:
+    return (weights / WEIGHT_STEP).round().clip(-127, 127)
 
 
 def frozen(*rows: ArrayLike) -> Tables:

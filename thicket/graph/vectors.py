@@ -1,7 +1,7 @@
 """How a thicket keeps vectors: four bits for each number of a word's, and eight for a text's.
 
 A word has two. Its sense says what it is about. Its condition says how it stands in its text: who does it,
-whether it is denied, whether it is the source or the goal. Only the shipped encoder makes a condition.
+whether it is denied, whether it is the source or the goal. A user's own encoder makes no condition.
 """
 
 import numpy as np
@@ -24,12 +24,18 @@ def as_int8(vectors: np.ndarray) -> np.ndarray:
 
 
 def as_codes(vectors: np.ndarray) -> np.ndarray:
-    """From a row for each word: its sense, then perhaps its condition, whose numbers lie from -1 to 1.
-
-    Each vector's first half is in the low halves of its bytes. A condition is in two's complement.
-    """
+    """From a row for each word: its sense, then perhaps its condition."""
     sense = np.floor(unit_length(vectors[:, :SENSE]) * _LEVELS_A_UNIT + 8).clip(0, 15).astype(np.uint8)
-    condition = np.zeros((len(vectors), CONDITION), np.int8)
-    condition[:, : vectors.shape[1] - SENSE] = (vectors[:, SENSE:] * CONDITION_LEVELS).round()
-    halves = np.hsplit(sense, 2), np.hsplit(condition.view(np.uint8) & 15, 2)
-    return np.hstack([low | high << 4 for low, high in halves])
+    condition = vectors[:, SENSE:] if vectors.shape[1] > SENSE else np.zeros((len(vectors), CONDITION))
+    return np.hstack([_paired(sense), condition_codes(condition)])
+
+
+def condition_codes(conditions: np.ndarray) -> np.ndarray:
+    """From numbers between -1 and 1, in two's complement."""
+    return _paired((conditions * CONDITION_LEVELS).round().astype(np.int8).view(np.uint8) & 15)
+
+
+def _paired(levels: np.ndarray) -> np.ndarray:
+    """A vector's first half goes in the low halves of its bytes."""
+    low, high = np.hsplit(levels, 2)
+    return low | high << 4

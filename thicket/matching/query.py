@@ -4,8 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..graph import AnswerType, Mark, Status, Thicket
-from ..graph.labels import CUES
+from ..graph import AnswerType, Mark, Thicket
+from ..graph.labels import LABELS
+from ..graph.tables import labels_of
 from ..meaning import wordnet
 from ..meaning.numbers import word_key
 from ..meaning.words import word_vectors
@@ -14,12 +15,6 @@ from .products import as_columns
 from .records import Compatibility, Query
 from .similarity import OPPOSITES, SIEVE, SYNONYMS, unpacked
 
-# A word's labels are its status, then its cues, then one that every word has.
-LABELS = (
-    *(name.lower().replace("_", " ") for name in Status.__members__),
-    *(f"{cue} {side}" for side in ("precedes", "follows") for cue in CUES),
-    "any",
-)
 _USUAL_SENSE = 0.3  # The least static cosine of two synonyms: "buy" can mean "bribe", but seldom does.
 _FILLERS = {
     AnswerType.PERSON: Mark.PERSON,
@@ -74,13 +69,6 @@ def make_query(
         float(similar),
         compatibility,
     )
-
-
-def labels_of(words: np.ndarray) -> np.ndarray:
-    """[word, label of `LABELS`]."""
-    status = words["status"][:, None] >> np.arange(len(Status))
-    cues = words["cues"][:, None] >> np.arange(2 * len(CUES))
-    return (np.column_stack([status, cues, np.ones(len(words), int)]) & 1).astype(bool)
 
 
 @lru_cache(maxsize=20_000)

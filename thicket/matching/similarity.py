@@ -63,7 +63,7 @@ def conditions_met(query: Query, part: Part, similarity: np.ndarray, codes: np.n
     size, vector = len(query.words), np.empty(CONDITION, np.int16)
     met, pulls = np.zeros(size, np.float32), np.zeros(size, np.float32)
     own, products = query.conditions, np.empty(query.conditions.shape[1], np.int16)
-    if not own.any():  # Only the shipped encoder makes conditions.
+    if not own.any():  # A user's own encoder makes no conditions.
         return met
     for place in range(part.own):
         if part.words[place]["kind"] == _PUNCTUATION:

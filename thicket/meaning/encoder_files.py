@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..errors import ModelError
 from ..settings import DEFAULT_ENCODER, MODELS
-from .words import TOKENIZER_FILE, VECTORS_FILE
+from .words import CONDITIONS_FILE, TOKENIZER_FILE, VECTORS_FILE
 
 COMPACT_GRAPH = "encoder.onnx.zst"
 _TOKENIZER = "tokenizer.json"
@@ -115,7 +115,8 @@ def _snapshot(name: str) -> Path:
 def encoder_checksum(name: str) -> int:
     """Equal for encoders whose vectors can be compared."""
     checksum = 0
-    for path in [VECTORS_FILE, TOKENIZER_FILE] if name == "none" else encoder_files(name).paths.values():
+    static = VECTORS_FILE, TOKENIZER_FILE, CONDITIONS_FILE
+    for path in static if name == "none" else encoder_files(name).paths.values():
         try:
             checksum = zlib.crc32(path.read_bytes(), checksum)
         except OSError as error:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 DIMENSIONS = 96  # Of a static vector. The last ones vary most.
 TOKENIZER_FILE = MODELS / "tokenizer.json.gz"
 VECTORS_FILE = MODELS / "static_vectors.npz"
+CONDITIONS_FILE = MODELS / "static_conditions.onnx"
 _MOST_PIECES = 8  # Longer "words" are addresses and formulas, whose vectors say little.
 _WORD_START = "Ġ"  # How the tokenizer's vocabulary spells a leading space.
 _stemmer, _stemming = Stemmer.Stemmer("english", 0), threading.Lock()

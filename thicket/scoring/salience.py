@@ -3,9 +3,8 @@
 import numpy as np
 
 from ..graph import Mark, Role, Thicket, WordKind
-from ..graph.labels import UPOS
-from ..graph.tables import WEIGHT_STEP
-from ..matching.query import LABELS, labels_of
+from ..graph.labels import LABELS, UPOS
+from ..graph.tables import WEIGHT_STEP, labels_of
 from ..meaning.idf import Idf
 
 EARLY_WORDS = 40  # Over this many words, the weight of being early falls by a factor of e.

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..graph.labels import LABELS
 from ..matching import Compatibility
-from ..matching.query import LABELS
 from ..meaning.idf import Idf, default_idf
 from ..settings import DEFAULT_ENCODER, MODELS
 from .features import FEATURES

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thicket.analysis.embedding import with_static_vectors
+from thicket.analysis.static_conditions import without_encoder
 from thicket.blending import FIRST_STAGE_WEIGHT, blended
 from thicket.discourse.questions.mail import asked_text
 from thicket.graph import Thicket
@@ -104,7 +104,7 @@ class Searched:
     def _analysed(self, encoder: str) -> tuple[list[Thicket], list[Thicket]]:
         if encoder == "none":
             asked, passages = self._thickets(DEFAULT_ENCODER)
-            return list(map(with_static_vectors, asked)), list(map(with_static_vectors, passages))
+            return list(map(without_encoder, asked)), list(map(without_encoder, passages))
         texts, every = (
             [asked_text(q.text) for q in self.questions],
             dict(zip(self.ids, self._texts, strict=True)),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from thicket.analysis.embedding import with_static_vectors
+from thicket.analysis.static_conditions import without_encoder
 from thicket.blending import blended, min_max
 from thicket.discourse.questions.mail import asked_text
 from thicket.retrieval.bm25 import FirstStage
@@ -66,7 +66,7 @@ def _systems(study: Study, name: str, asked: list[Question], *, crossed: bool) -
         systems |= {peer: measured(asked, scores), f"{peer} + BM25": max(fusions, key=np.mean)}
     judged = Judged.of(name, [q._replace(text=asked_text(q.text)) for q in asked], study.analyser)
     for system, encoder in OURS.items():
-        own = (judged.changed(with_static_vectors) if encoder == "none" else judged).scores(
+        own = (judged.changed(without_encoder) if encoder == "none" else judged).scores(
             default_weights(encoder)
         )
         systems[f"{system}, `--blend 0`"] = measured(asked, own)

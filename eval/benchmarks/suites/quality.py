@@ -1,11 +1,11 @@
 """Tables of ranking quality: against the peers, against the literature, and as probabilities."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from thicket.analysis.embedding import with_static_vectors
+from thicket.analysis.static_conditions import without_encoder
 from thicket.blending import FIRST_STAGE_WEIGHT, blended
 from thicket.scoring.weights import default_weights
 
@@ -29,10 +29,10 @@ def _served(
     }
 
 
-def _suite(study: Study, suite: str, peers: Sequence[str]) -> Iterator[list[Row]]:
+def _suite(study: Study, suite: str) -> Iterator[list[Row]]:
     names = SUITES[suite]
     rivals = {"BM25": study.bm25(names)}
-    for peer in peers:
+    for peer in PEERS:
         rivals[peer] = study.peer(peer, names)
         weight, rivals_fusion = study.best_fusion(rivals[peer])
         rivals[f"{peer} + {weight} BM25"] = rivals_fusion
@@ -73,12 +73,12 @@ def _suite(study: Study, suite: str, peers: Sequence[str]) -> Iterator[list[Row]
 
 
 def transfer(study: Study) -> Iterator[list[Row]]:
-    return _suite(study, "transfer", list(PEERS))
+    return _suite(study, "transfer")
 
 
 def suites(study: Study) -> Iterator[list[Row]]:
-    for suite, peer in {"long": "MiniLM", "short": "Cross-encoder", "structure": "MiniLM"}.items():
-        yield from _suite(study, suite, [peer, "granite-30m"])
+    for suite in ("long", "short", "structure"):
+        yield from _suite(study, suite)
 
 
 def blend(study: Study) -> Iterator[list[Row]]:
@@ -138,7 +138,7 @@ def literature(study: Study) -> Iterator[list[Row]]:
         judged = Judged.of(name, listed, study.analyser)
         runs = (
             judged.scores(default_weights()),
-            judged.changed(with_static_vectors).scores(default_weights("none")),
+            judged.changed(without_encoder).scores(default_weights("none")),
         )
         figures = [measured(listed, run, measure).mean() for run in runs for measure in ("AP", "RR")]
         rows.append((name, str(len(listed)), *(f"{figure:.3f}" for figure in figures)))

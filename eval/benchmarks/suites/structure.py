@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from thicket.analysis.embedding import with_static_vectors
 from thicket.analysis.pipeline import without_arcs
+from thicket.analysis.static_conditions import without_encoder
 from thicket.scoring.features import CONDITIONS, CONFLICTS, FEATURES, STATUS, SUBGRAPH, TEXT_VECTOR, WORDS
 from thicket.scoring.weights import default_weights
 from thicket.settings import DEFAULT_ENCODER, METHODS
@@ -86,7 +86,7 @@ def linking(study: Study) -> Iterator[list[Row]]:
     default = Judged.of("linking", as_questions(items), study.analyser)
     rows: list[Row] = [(f"Of {len(items)} pairs, in the right order", "with discourse arcs", "without")]
     for system, encoder in OURS.items():
-        judged = default.changed(with_static_vectors) if encoder == "none" else default
+        judged = default.changed(without_encoder) if encoder == "none" else default
         runs = (
             version.scores(default_weights(encoder)) for version in (judged, judged.changed(without_arcs))
         )

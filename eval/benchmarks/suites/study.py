@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from thicket.analysis import Analyser
-from thicket.analysis.embedding import with_static_vectors
 from thicket.analysis.pipeline import Pipeline
+from thicket.analysis.static_conditions import without_encoder
 from thicket.blending import min_max
 from thicket.retrieval.bm25 import FirstStage
 from thicket.scoring.weights import default_weights
@@ -59,7 +59,7 @@ class Study:
 
     def _judged(self, name: str, encoder: str) -> Judged:
         if encoder == "none":
-            return self.judged(name, DEFAULT_ENCODER).changed(with_static_vectors)
+            return self.judged(name, DEFAULT_ENCODER).changed(without_encoder)
         return Judged.of(name, self.questions(name), self.analyser)
 
     def ours(self, names: Iterable[str], encoder: str = DEFAULT_ENCODER) -> Scores:

@@ -4,18 +4,15 @@ import argparse
 import random
 from pathlib import Path
 
-import numpy as np
 import torch
 
-from thicket.cli.console import tell
 from thicket.meaning.encoder_files import COMPACT_GRAPH
 from thicket.settings import MODELS
 
-from ...benchmarks.suites.contrast import all_right, read_items
 from .examples import epochs
 from .export import export
 from .network import WordTower
-from .tuning import item_scores, tune
+from .tuning import dev_report, tune
 from .warm_start import warm_start
 
 _SAMPLE = 800  # Texts that set the int8 ranges and the mean vector.
@@ -32,14 +29,6 @@ def main() -> None:
     options = command.parse_args()
     torch.set_num_threads(options.threads)
 
-    def report(tower: WordTower) -> None:
-        for name in ("helpdesk", "nevir"):
-            items = read_items(options.data / "contrast" / name / "dev.jsonl")
-            right = np.array(list(map(all_right, item_scores(tower, items))))
-            kinds = np.array([item.kind for item in items])
-            by_kind = ", ".join(f"{kind} {right[kinds == kind].mean():.0%}" for kind in dict.fromkeys(kinds))
-            tell(f"{name} dev, by the word tower alone: {right.mean():.1%} ({by_kind})")
-
     for folder in (options.cache, options.output):
         folder.mkdir(parents=True, exist_ok=True)
     batches_of = epochs(options.data, options.epochs)
@@ -47,7 +36,7 @@ def main() -> None:
     tower = WordTower()
     if options.start:
         warm_start(tower, options.start)
-    tune(tower, batches_of, options.epochs, options.cache / "word_tower.pt", report)
+    tune(tower, batches_of, options.epochs, options.cache / "word_tower.pt", dev_report(options.data))
     # By length, so that the short written items do not crowd out ordinary text.
     texts = [text for batch in batches_of(0) for text in (*batch.questions, *batch.passages)]
     sample = random.Random(0).choices(texts, [len(text.pieces) ** 2 for text in texts], k=_SAMPLE)

@@ -14,6 +14,7 @@ import numpy as np
 
 from thicket.analysis.embedding import text_parts
 from thicket.discourse.status import scope_marks, status_labels
+from thicket.graph import Parse
 from thicket.meaning.encoder import COMPACT_LENGTH
 from thicket.meaning.idf import default_idf
 from thicket.meaning.numbers import word_key
@@ -45,9 +46,14 @@ class Batch(NamedTuple):
 
 
 @cache
+def parsed(text: str) -> Parse:
+    return load_parser().parse(text)
+
+
+@cache
 def prepared(text: str, cue: str = "") -> Text:
     """The text's first part as the pipeline cuts it into pieces and words, with the labels of its trees."""
-    parse, part = load_parser().parse(text), next(text_parts(text))
+    parse, part = parsed(text), next(text_parts(text))
     pieces = tokenizer().encode(part.text, add_special_tokens=False)
     pieces.truncate(COMPACT_LENGTH - 2)
     pieces, starts, ends = tokenizer().post_process(pieces), np.array(parse.starts), np.array(parse.ends)
@@ -65,6 +71,8 @@ def prepared(text: str, cue: str = "") -> Text:
         np.log(default_idf().of_keys(keys) + 0.1).astype(np.float32),
         ((ends > start) & (starts < start + len(cue)))[words],
         np.array(status, np.int64)[words],
+        words,
+        text,
     )
 
 

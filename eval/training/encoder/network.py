@@ -31,6 +31,8 @@ class Text(NamedTuple):
     priors: np.ndarray  # For each word, the logarithm of its weight before any tuning.
     cues: np.ndarray  # For each word, whether it is among those that decide.
     status: np.ndarray
+    words: np.ndarray  # Each word's number in the parse.
+    source: str
 
 
 class Words(NamedTuple):

@@ -10,11 +10,11 @@ import numpy as np
 from ...analysis.embedding import with_static_vectors
 from ...errors import InputError
 from ...graph import Thicket, WordKind
+from ...graph.labels import LABELS
 from ...graph.tables import EDGE, frozen
 from ...graph.thicket import edge_rows
 from ...graph.vectors import CODE_BYTES
 from ...matching import Measure, Query, make_query, measure
-from ...matching.query import LABELS
 from ...meaning.encoder_files import encoder_checksum
 from ...meaning.idf import default_idf
 from ...scoring.weights import Weights, default_weights
