@@ -11,6 +11,7 @@ from .compression import zstd
 from .errors import ModelError
 from .interruption import checkpoint
 
+Outputs = tuple[np.ndarray, ...]
 _ITEMS_A_CALL = 32
 
 
@@ -37,7 +38,7 @@ def open_session(path: Path, device: str) -> Any:
     return session
 
 
-def run_each(session: Any, items: Iterable[dict[str, np.ndarray]]) -> Iterator[tuple[np.ndarray, ...]]:
+def run_each(session: Any, items: Iterable[dict[str, np.ndarray]]) -> Iterator[Outputs]:
     """The outputs for each item, from a graph that maps over lists.
 
     After every call, a thread must win back the interpreter lock. With a call for each sentence, it would

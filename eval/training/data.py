@@ -1,7 +1,7 @@
 """The ranker's training data, all of which allows commercial use, and the part that is held out of tuning.
 
-The encoder and the status labels' prices learn from most of it. The score's coefficients are fitted on the
-rest, where those two are no better than they will be in service.
+The encoder, the static conditions and the status labels' prices learn from most of it. The score's
+coefficients are fitted on the rest, where those are no better than they will be in service.
 """
 
 import re

@@ -104,8 +104,8 @@ def test_work_ends_when_the_time_is_up(analysed):
 
 
 def test_one_long_passage_is_given_up_midway(monkeypatch):
-    sentences, spelled = [], CompactParser._spelled
-    monkeypatch.setattr(CompactParser, "_spelled", lambda *given: sentences.append(1) or spelled(*given))
+    sentences, tree = [], CompactParser._tree
+    monkeypatch.setattr(CompactParser, "_tree", lambda *given: sentences.append(1) or tree(*given))
     with sidecar(Reranker(encoder="none")) as address:
         with closing(send(address, ["Hi.\n\n" * (limits.PASSAGE_CHARACTERS // 5)])):
             wait_until(lambda: len(sentences) > 100)

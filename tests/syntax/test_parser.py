@@ -61,6 +61,14 @@ def test_unknown_words_lose_their_inflection():
     assert "zorblet" in load_parser().parse("These zorblets are cheap.").lemmas
 
 
+def test_a_paragraph_parses_among_many_as_it_does_alone():
+    paragraphs = [f"Flat {n} is {'very ' * (n % 7)}cold. Call us." for n in range(70)]
+    paragraphs[40] = " ".join([TEXT] * 60)  # Several of the tokenizer's windows.
+    whole, alone = load_parser().parse("\n\n".join(paragraphs)), list(map(load_parser().parse, paragraphs))
+    for column in ("forms", "lemmas", "xpos", "deprels"):
+        assert list(getattr(whole, column)) == [each for parse in alone for each in getattr(parse, column)]
+
+
 def test_unpunctuated_text_is_cut_into_sentences_and_read_whole():
     text = " ".join(["the tenant painted a wall"] * 600)
     parse = load_parser().parse(text)

@@ -15,7 +15,7 @@ SAME_STEM = 0.2  # The stem's share in a similarity; the rest is the cosine. The
 # That is close to a softmax, and needs only multiplications. The encoder was tuned with it too.
 PULL_BASE, PULL_POWER = 1.5, 16
 OPPOSITES, SYNONYMS = 3, 4  # So many of a word's antonyms and synonyms are known to the matcher.
-SIEVE = 1 << 14
+SIEVE = 1 << 14  # Places in `Query.sieve`. A question of 100 words fills about one in 50.
 _PUNCTUATION, _CONTENT = int(WordKind.PUNCTUATION), int(WordKind.CONTENT)
 _SIMILAR, _OPPOSITE, _SAME = map(int, (Kinship.SIMILAR, Kinship.OPPOSITE, Kinship.SAME))
 _NAME, _NUMBER = UPOS.index("PROPN"), UPOS.index("NUM")

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from ..graph import Parse
-from ..onnx_models import open_session, run_each
+from ..onnx_models import Outputs, open_session, run_each
 from .characters import character_features
 from .cleaning import Paragraph, clean_paragraphs
 from .sentences import Token, Tree, gather, short_sentences
@@ -24,7 +24,6 @@ LONGEST_SPELLING = 16
 LONGEST_SUFFIX = 5
 _UNKNOWN, _ROOT = 1, 3  # Their places in every Stanza vocabulary.
 _WINDOW, _MARGIN = 2000, 100  # Characters. A long paragraph is tokenized in windows, each with some context.
-_PARSED = "words", "upos", "xpos"  # The parser's inputs.
 _WORD = re.compile(r"[^ ]+")
 _LETTERS = re.compile(r"[^\W\d_]{2,}(?:'[tT])?")
 _CONTRACTION = re.compile(
@@ -73,26 +72,18 @@ class CompactParser:
     def _trees(self, sentences: Iterable[Sequence[Token]]) -> Iterator[Tree]:
         """Each network reads a few sentences ahead of the next step."""
         sentences, ahead = tee(sentences)
-        spelled, words = tee(map(self._spelled, ahead))
-        tags, given = tee(run_each(self._tagger, spelled))
-        tagged = (
-            {
-                name: np.array([[_ROOT, *row[0].tolist()]])
-                for name, row in zip(_PARSED, (own["words"], *found), strict=True)
-            }
-            for own, found in zip(words, given, strict=True)
-        )
-        for tokens, (upos, xpos), (arcs, relations) in zip(
-            sentences, tags, run_each(self._parser, tagged), strict=True
-        ):
-            heads = best_heads(arcs)
-            coarse, fine = (
-                [self._upos[tag] for tag in upos[0].tolist()],
-                [self._xpos[tag] for tag in xpos[0].tolist()],
-            )
-            deprels = [self._deprels[name] for name in relations[np.arange(len(heads)), heads].tolist()]
-            lemmas = list(map(self._lemma, (token.form.lower() for token in tokens), coarse, fine))
-            yield Tree(tokens, lemmas, coarse, fine, heads.tolist()[1:], deprels[1:])
+        spelled, to_tag = tee(map(self._spelled, ahead))
+        tags, to_parse = tee(run_each(self._tagger, to_tag))
+        arcs = run_each(self._parser, map(_rooted, spelled, to_parse))
+        return map(self._tree, sentences, tags, arcs)
+
+    def _tree(self, tokens: Sequence[Token], tags: Outputs, arcs: Outputs) -> Tree:
+        (upos, xpos), (scores, relations) = (row[0].tolist() for row in tags), arcs
+        heads = best_heads(scores)
+        coarse, fine = [self._upos[tag] for tag in upos], [self._xpos[tag] for tag in xpos]
+        deprels = [self._deprels[name] for name in relations[np.arange(len(heads)), heads].tolist()]
+        lemmas = list(map(self._lemma, (token.form.lower() for token in tokens), coarse, fine))
+        return Tree(tokens, lemmas, coarse, fine, heads.tolist()[1:], deprels[1:])
 
     def _spelled(self, tokens: Sequence[Token]) -> dict[str, np.ndarray]:
         forms = [token.form for token in tokens]
@@ -112,6 +103,12 @@ class CompactParser:
                 if rule := rules.get(form[-size:]):
                     return form[: len(form) - rule[0]] + rule[1]
         return form
+
+
+def _rooted(spelled: dict[str, np.ndarray], tags: Outputs) -> dict[str, np.ndarray]:
+    """The parser's inputs, from the tagger's and its outputs."""
+    rows = {"words": spelled["words"], "upos": tags[0], "xpos": tags[1]}
+    return {name: np.array([[_ROOT, *row[0].tolist()]]) for name, row in rows.items()}
 
 
 def _mended(text: str, ends: np.ndarray) -> np.ndarray:
