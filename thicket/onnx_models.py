@@ -1,7 +1,8 @@
 """ONNX sessions, for the parser and the encoder alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from .interruption import checkpoint
 
 Outputs = tuple[np.ndarray, ...]
 _ITEMS_A_CALL = 32
+_LEAST_FILL, _SLACK = 0.75, 2  # A row of a batch has that share of the longest one's steps, less so many.
+_MOST_STEPS = 400  # Of a batch, over all its rows. A larger one no longer fits the processor's cache.
 
 
 def open_session(path: Path, device: str) -> Any:
@@ -50,3 +53,18 @@ def run_each(session: Any, items: Iterable[dict[str, np.ndarray]]) -> Iterator[O
         yield from zip(
             *session.run(None, {name: [item[name] for item in batch] for name in batch[0]}), strict=True
         )
+
+
+def by_length(lengths: Sequence[int]) -> list[list[int]]:
+    """The places of sequences, in batches that need little padding. Each has its longest first.
+
+    A recurrent network reads its weights at every step, so several rows cost little more than one.
+    """
+    batches: list[list[int]] = []
+    for place in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+        steps = lengths[batches[-1][0]] if batches else inf
+        if lengths[place] >= _LEAST_FILL * steps - _SLACK and steps * len(batches[-1]) < _MOST_STEPS:
+            batches[-1].append(place)
+        else:
+            batches.append([place])
+    return batches

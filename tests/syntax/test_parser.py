@@ -12,6 +12,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from thicket import ModelError
+from thicket.onnx_models import by_length
+from thicket.syntax.compact import CompactParser
 from thicket.syntax.conllu import from_conllu, to_conllu
 from thicket.syntax.parser import COMPACT_MODELS, load_parser
 from thicket.syntax.sentences import LONGEST_SENTENCE
@@ -67,6 +69,25 @@ def test_a_paragraph_parses_among_many_as_it_does_alone():
     whole, alone = load_parser().parse("\n\n".join(paragraphs)), list(map(load_parser().parse, paragraphs))
     for column in ("forms", "lemmas", "xpos", "deprels"):
         assert list(getattr(whole, column)) == [each for parse in alone for each in getattr(parse, column)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_sentence_changes_the_parse_of_another_in_its_batch(seed, monkeypatch):
+    """Words in random order leave the networks in doubt, so that the least rounding would show."""
+    rng, words = random.Random(seed), (TEXT + " Zorblet 42 unreimbursable of to with and if").split()
+    text = "\n\n".join(" ".join(rng.choices(words, k=rng.randint(1, 40))) for _ in range(80))
+    batched = CompactParser(COMPACT_MODELS).parse(text)
+    monkeypatch.setattr("thicket.onnx_models._MOST_STEPS", 0)
+    monkeypatch.setattr("thicket.syntax.spellings._MOST_KEPT", 0)
+    assert CompactParser(COMPACT_MODELS).parse(text) == batched
+
+
+def test_batches_hold_every_sequence_once_with_little_padding():
+    lengths = random.Random(0).choices(range(1, 61), k=200)
+    batches = by_length(lengths)
+    assert sorted(place for batch in batches for place in batch) == list(range(200))
+    assert all(lengths[batch[0]] == max(lengths[place] for place in batch) for batch in batches)
+    assert len(batches) < 25 and sum(lengths[batch[0]] * len(batch) for batch in batches) < 1.2 * sum(lengths)
 
 
 def test_unpunctuated_text_is_cut_into_sentences_and_read_whole():

@@ -1,28 +1,27 @@
 """The shipped Stanza models, run from their int8 ONNX export: no torch import, and no per-word objects.
 
-Each sentence runs alone. Dynamic int8 scales by the batch, so anything else would let one passage
-change the parse of another.
+A text's sentences run in batches. The graphs' int8 scales are fixed, so none changes the parse of another.
 """
 
 import gzip
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat, tee
+from itertools import islice, repeat, tee
 from pathlib import Path
 
 import numpy as np
 
 from ..graph import Parse
-from ..onnx_models import Outputs, open_session, run_each
+from ..onnx_models import by_length, open_session, run_each
 from .characters import character_features
 from .cleaning import Paragraph, clean_paragraphs
 from .sentences import Token, Tree, gather, short_sentences
 from .spanning_tree import best_heads
+from .spellings import UNKNOWN, Speller
 
-LONGEST_SPELLING = 16
 LONGEST_SUFFIX = 5
-_UNKNOWN, _ROOT = 1, 3  # Their places in every Stanza vocabulary.
+_SENTENCES_AT_ONCE = 64
 _WINDOW, _MARGIN = 2000, 100  # Characters. A long paragraph is tokenized in windows, each with some context.
 _WORD = re.compile(r"[^ ]+")
 _LETTERS = re.compile(r"[^\W\d_]{2,}(?:'[tT])?")
@@ -37,21 +36,24 @@ _ADDRESS = re.compile(r"(?<![\w.+-])(?:https?://|www\.|[\w.+-]{1,64}@(?=\w+\.))[
 
 class CompactParser:
     def __init__(self, folder: Path, device: str = "cpu") -> None:
-        self._tokenizer, self._tagger, self._parser = (
-            open_session(folder / f"{stage}.onnx", device) for stage in ("tokenize", "pos", "depparse")
+        self._tokenizer, speller, self._parser, self._labeller = (
+            open_session(folder / f"{stage}.onnx", device)
+            for stage in ("tokenize", "spellings", "trees", "relations")
         )
         lexicon = json.loads(gzip.decompress((folder / "lexicon.json.gz").read_bytes()))
-        self._characters, self._letters, self._words = (
+        self._characters, letters, words = (
             {unit: number for number, unit in enumerate(lexicon[name])}
             for name in ("characters", "letters", "words")
         )
+        self._speller = Speller(speller, letters, words)
         self._upos, self._xpos, self._deprels = lexicon["upos"], lexicon["xpos"], lexicon["deprels"]
         self._lemmas: dict[str, dict[str, str]] = lexicon["lemmas"]
         self._suffixes: dict[str, dict[str, tuple[int, str]]] = lexicon["suffixes"]
 
     def parse(self, text: str) -> Parse:
         pieces = (piece for sentence in self._sentences(text) for piece in short_sentences(sentence))
-        return gather(text, self._trees(pieces))
+        blocks = iter(lambda: list(islice(pieces, _SENTENCES_AT_ONCE)), [])
+        return gather(text, (tree for block in blocks for tree in self._trees(block)))
 
     def _sentences(self, text: str) -> Iterator[list[Token]]:
         paragraphs, ahead = tee(clean_paragraphs(text))
@@ -66,33 +68,44 @@ class CompactParser:
     def _windows(self, text: str) -> Iterator[dict[str, np.ndarray]]:
         for start in range(0, len(text), _WINDOW):
             window = text[max(start - _MARGIN, 0) : start + _WINDOW + _MARGIN]
-            ids = np.array([list(map(self._characters.get, window, repeat(_UNKNOWN)))])
+            ids = np.array([list(map(self._characters.get, window, repeat(UNKNOWN)))])
             yield {"characters": ids, "features": character_features(window)[None]}
 
-    def _trees(self, sentences: Iterable[Sequence[Token]]) -> Iterator[Tree]:
-        """Each network reads a few sentences ahead of the next step."""
-        sentences, ahead = tee(sentences)
-        spelled, to_tag = tee(map(self._spelled, ahead))
-        tags, to_parse = tee(run_each(self._tagger, to_tag))
-        arcs = run_each(self._parser, map(_rooted, spelled, to_parse))
-        return map(self._tree, sentences, tags, arcs)
-
-    def _tree(self, tokens: Sequence[Token], tags: Outputs, arcs: Outputs) -> Tree:
-        (upos, xpos), (scores, relations) = (row[0].tolist() for row in tags), arcs
-        heads = best_heads(scores)
-        coarse, fine = [self._upos[tag] for tag in upos], [self._xpos[tag] for tag in xpos]
-        deprels = [self._deprels[name] for name in relations[np.arange(len(heads)), heads].tolist()]
-        lemmas = list(map(self._lemma, (token.form.lower() for token in tokens), coarse, fine))
-        return Tree(tokens, lemmas, coarse, fine, heads.tolist()[1:], deprels[1:])
-
-    def _spelled(self, tokens: Sequence[Token]) -> dict[str, np.ndarray]:
-        forms = [token.form for token in tokens]
-        width, letter = min(max(map(len, forms)), LONGEST_SPELLING), self._letters.get
-        spellings = [
-            [*map(letter, form[:width], repeat(_UNKNOWN)), *[0] * (width - len(form))] for form in forms
+    def _trees(self, sentences: Sequence[Sequence[Token]]) -> list[Tree]:
+        lengths = np.array(list(map(len, sentences)), np.int32)
+        batches = by_length(lengths.tolist())
+        words, spellings = self._speller.read([token.form for tokens in sentences for token in tokens])
+        firsts, inputs = lengths.cumsum() - lengths, []
+        for rows in batches:
+            # A shorter sentence is padded with whatever follows it.
+            places = (firsts[rows] + np.arange(lengths[rows[0]])[:, None]) % len(words)
+            inputs.append({"words": words[places], "spellings": spellings[places], "lengths": lengths[rows]})
+        unlabelled, factors = {}, []
+        for rows, (upos, xpos, arcs, *own) in zip(batches, run_each(self._parser, inputs), strict=True):
+            for row, (number, coarse, fine) in enumerate(
+                zip(rows, upos.T.tolist(), xpos.T.tolist(), strict=True)
+            ):
+                size = len(sentences[number])
+                heads = best_heads(arcs[row, : size + 1, : size + 1].copy())[1:]
+                unlabelled[number] = coarse[:size], fine[:size], heads.tolist()
+                factors.append({"dependents": own[0][row, 1 : size + 1], "heads": own[1][row, heads]})
+        relations = dict(zip(unlabelled, run_each(self._labeller, factors), strict=True))
+        return [
+            self._tree(tokens, *unlabelled[number], relations[number][0].tolist())
+            for number, tokens in enumerate(sentences)
         ]
-        words = [self._words.get(form.lower(), _UNKNOWN) for form in forms]
-        return {"words": np.array([words]), "spellings": np.array(spellings)}
+
+    def _tree(
+        self,
+        tokens: Sequence[Token],
+        upos: list[int],
+        xpos: list[int],
+        heads: list[int],
+        relations: list[int],
+    ) -> Tree:
+        coarse, fine = [self._upos[tag] for tag in upos], [self._xpos[tag] for tag in xpos]
+        lemmas = list(map(self._lemma, (token.form.lower() for token in tokens), coarse, fine))
+        return Tree(tokens, lemmas, coarse, fine, heads, [self._deprels[name] for name in relations])
 
     def _lemma(self, form: str, upos: str, xpos: str) -> str:
         """Stanza's dictionary, and for a word that it lacks, the rule of the longest known suffix."""
@@ -103,12 +116,6 @@ class CompactParser:
                 if rule := rules.get(form[-size:]):
                     return form[: len(form) - rule[0]] + rule[1]
         return form
-
-
-def _rooted(spelled: dict[str, np.ndarray], tags: Outputs) -> dict[str, np.ndarray]:
-    """The parser's inputs, from the tagger's and its outputs."""
-    rows = {"words": spelled["words"], "upos": tags[0], "xpos": tags[1]}
-    return {name: np.array([[_ROOT, *row[0].tolist()]]) for name, row in rows.items()}
 
 
 def _mended(text: str, ends: np.ndarray) -> np.ndarray:

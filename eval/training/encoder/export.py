@@ -5,39 +5,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnx
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto
 from torch import Tensor, nn
 
 from thicket.compression import zstd
 from thicket.graph.vectors import CONDITION, SENSE, unit_length
 
+from ..onnx_graph import Graph, quantized
 from .network import FIRST_POSITION, HEADS, KEPT, Text, WordTower, base_model
 
-# Without VNNI, x86 adds pairs of products in 16 bits. Weights of 7 bits cannot overflow there.
-_LARGEST_WEIGHT = 63
-_FUSED = ("DynamicQuantizeMatMul", "MultiHeadAttention", "FastGelu")
 
-
-class _Graph:
-    """Every value is known by its name."""
-
+class _Graph(Graph):
     def __init__(self, ranges: dict[Any, Tensor]) -> None:
+        super().__init__()
         self.ranges = ranges
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[onnx.TensorProto] = []
-
-    def constant(self, value: object) -> str:
-        array = value.detach().numpy() if isinstance(value, Tensor) else np.asarray(value)
-        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
-        return self.constants[-1].name
-
-    def apply(self, operator: str, *inputs: object, name: str = "", **attributes: object) -> str:
-        names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
-        name, domain = name or f"v{len(self.nodes)}", "com.microsoft" if operator in _FUSED else ""
-        self.nodes.append(helper.make_node(operator, names, [name], None, None, domain, None, **attributes))
-        return name
 
     def linear(self, states: str, linear: Any) -> str:
         """Activations get one int8 scale for the whole text, so their outliers are first levelled.
@@ -47,7 +29,7 @@ class _Graph:
         has a cosine of 0.96 with the true one; with them, 0.998.
         """
         smoothing = (self.ranges[linear].clamp(min=0.01) / linear.weight.abs().amax(0)).sqrt()
-        rows, scales = _quantized(linear.weight * smoothing, _LARGEST_WEIGHT)
+        rows, scales = quantized(linear.weight * smoothing)
         states, weights = self.apply("Mul", states, 1 / smoothing), (rows.T.copy(), scales)
         if linear.in_features <= linear.out_features:
             return self.apply("DynamicQuantizeMatMul", states, *weights, "", linear.bias)
@@ -90,12 +72,6 @@ class _Graph:
         return self.after_attention(first, self.apply("Reshape", mixed, [1, 1, -1]), layer)
 
 
-def _quantized(matrix: Tensor, largest: int) -> tuple[np.ndarray, np.ndarray]:
-    rows = matrix.detach().numpy()
-    scales = np.abs(rows).max(1).clip(min=1e-9) / largest
-    return np.round(rows / scales[:, None]).astype(np.int8), scales
-
-
 def _calibrated(tower: WordTower, base: Any, sample: Sequence[Text]) -> tuple[_Graph, np.ndarray]:
     """An empty graph that knows the range of each linear layer's inputs, and the mean vector of a text."""
     ranges: dict[Any, Tensor] = {}
@@ -119,7 +95,7 @@ def export(tower: WordTower, sample: Sequence[Text], path: Path) -> None:
     """The sample's mean is taken from a text's vector, so that unrelated texts have a cosine near 0."""
     model = base_model().eval()
     (graph, centre), embed, base = _calibrated(tower, model, sample), tower.embeddings, model.encoder.layer
-    rows, scales = _quantized(embed.word_embeddings.weight, 127)
+    rows, scales = quantized(embed.word_embeddings.weight, 127)
     own = graph.apply("Cast", graph.apply("Gather", rows, "input_ids"), to=TensorProto.FLOAT)
     own = graph.apply("Mul", own, graph.apply("Gather", scales[:, None], "input_ids"))
     places = embed.position_embeddings.weight[FIRST_POSITION:] + embed.token_type_embeddings.weight[0]
@@ -137,13 +113,6 @@ def export(tower: WordTower, sample: Sequence[Text], path: Path) -> None:
     graph.apply("Where", bounded, graph.apply("Tanh", head), head, name="words")
     direction = graph.apply("LpNormalization", graph.apply("Reshape", text, [-1]))
     graph.apply("Sub", direction, centre.astype(np.float32), name="vector")
-    outputs = [
-        helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
-        for name in ("words", "attention", "vector")
-    ]
-    inputs = [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "pieces"])]
-    opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-    whole = helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants)
-    path.write_bytes(
-        zstd.compress(helper.make_model(whole, opset_imports=opsets, ir_version=8).SerializeToString())
-    )
+    outputs = dict.fromkeys(("words", "attention", "vector"), TensorProto.FLOAT)
+    whole = graph.model("encoder", {"input_ids": (TensorProto.INT64, [1, "pieces"])}, outputs)
+    path.write_bytes(zstd.compress(whole.SerializeToString()))

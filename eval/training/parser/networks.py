@@ -1,7 +1,7 @@
 """Stanza's three networks, called on batches whose rows have one length.
 
 Without padding torch uses its fused LSTM, which trains several times faster on a CPU than Stanza's packed
-sequences do, and the same call exports to ONNX. The weights stay in Stanza's own modules.
+sequences do. The weights stay in Stanza's own modules.
 """
 
 from typing import Any
@@ -38,13 +38,16 @@ class DenseTokenizer(Dense):
 class DenseTagger(Dense):
     def forward(self, words: Tensor, spellings: Tensor, spelling_of: Tensor) -> tuple[Tensor, Tensor]:
         """UPOS and XPOS logits. `spellings` holds each distinct word's characters, padded with 0."""
-        model, characters = self.model, self.model.charmodel
-        states = characters.charlstm.lstm(characters.char_emb(spellings))[0]
-        attention = torch.sigmoid(characters.char_attn(states)) * (spellings > 0).unsqueeze(2)
-        spelled = model.trans_char((states * attention).sum(1))
+        model, spelled = self.model, self.spelled(spellings)
         x = torch.cat([model.word_emb(words), nn.functional.embedding(spelling_of, spelled)], 2)
         hidden = torch.relu(model.upos_hid(_highway(model.taggerlstm, x)))
         return model.upos_clf(hidden), model.tag_clf["xpos"](hidden)
+
+    def spelled(self, spellings: Tensor) -> Tensor:
+        characters = self.model.charmodel
+        states = characters.charlstm.lstm(characters.char_emb(spellings))[0]
+        attention = torch.sigmoid(characters.char_attn(states)) * (spellings > 0).unsqueeze(2)
+        return self.model.trans_char((states * attention).sum(1))
 
 
 class DenseParser(Dense):

@@ -17,7 +17,7 @@ from stanza.models.pos.vocab import FeatureVocab, MultiVocab, WordVocab
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from thicket.syntax.compact import LONGEST_SPELLING
+from thicket.syntax.spellings import LONGEST_SPELLING
 
 from .fitting import equal_length_batches, fit, save_checkpoint, seeded_vocabulary
 from .networks import DenseParser, DenseTagger, relation_scores
