@@ -208,7 +208,7 @@ class Reranker:
         """Download, load and compile now what the first call would."""
         stop_interpreting()
         question, passage = self.analyser.pipeline.analyse(
-            ["Why does the lamp flicker?", "The lamp flickers."]
+            ["Why does the lamp flicker?", "The lamp flickers. It is old."]
         )
         VectorIndex.of([passage]).cosines(question)
         Reasons(self._scorer(question), Thicket.from_bytes(passage.to_bytes(), passage.text)).explanation()

@@ -1,5 +1,6 @@
 """An ONNX graph written operator by operator, where an exported one would be slower."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ class Graph:
         return name
 
     def model(
-        self, name: str, inputs: dict[str, tuple[int, Any]], outputs: dict[str, int]
+        self, name: str, inputs: Mapping[str, tuple[int, Any]], outputs: Mapping[str, int]
     ) -> onnx.ModelProto:
         """Each input has a type and a shape, and each output a type."""
         given = [helper.make_tensor_value_info(value, *kind) for value, kind in inputs.items()]

@@ -17,6 +17,7 @@ NEGATION = Status.DENIED | Status.UNDER_NEGATION | Status.NEGATIVE | Status.NEGA
         ("Why is there a 404 not found on the home page?", "found"),
         ("What does `if not ready: stop()` do?", "ready"),
         ("The column is NOT NULL, so the import stops.", "NULL"),
+        ('It ends in a ValueError "tank not filled" each time.', "filled"),
         ("Run this:\n$ pump start --no cache", "cache"),
     ],
 )
@@ -32,6 +33,10 @@ def test_a_pasted_negation_denies_nothing(reranker, text, word):
     [
         ("I get an error and I do not have a receipt.", "have"),
         ("Error: tank empty. I did not fill it.", "fill"),
+        ("Budget: I will not pay a deposit.", "pay"),
+        ("Target: we do not move before May.", "move"),
+        ("One thing that I forgot: it does not fit.", "fit"),
+        ("To my terror: the door did not open.", "open"),
         ("I got 'em yesterday and they don't fit.", "fit"),
     ],
 )

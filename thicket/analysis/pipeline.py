@@ -19,7 +19,7 @@ from ..discourse.rhetoric.tree import discourse_units
 from ..discourse.status import find_quantities, nearby_cues, scope_marks, status_labels
 from ..discourse.status.literals import unnegated
 from ..errors import InputError
-from ..graph import AnswerType, Arc, ArcKind, Mark, Parse, Thicket, Unit, WordKind
+from ..graph import AnswerType, Arc, ArcKind, Mark, Parse, Thicket, Unit
 from ..graph.binary import FORMAT_VERSION
 from ..graph.thicket import Embedding, Layers, rhetorical_arcs
 from ..meaning.encoder import load_encoder
@@ -33,7 +33,7 @@ from .embedding import Encoded, embedding, encoded_parts, static_embedding
 from .static_conditions import with_conditions
 
 # Raise this with any change of code that changes an analysis. Changed model files are noticed by themselves.
-ANALYSIS_VERSION = 3
+ANALYSIS_VERSION = 4
 _SHORT_TEXT = 30_000  # Characters. The encoder's output for a longer text is not held all at once.
 _MOST_THREADS = 4  # A third of the work holds the interpreter lock, so more threads only take memory.
 DISCOURSE_MODELS = MODELS / "discourse"
@@ -83,10 +83,8 @@ def layers_of(
 ) -> Layers:
     """The layers that follow by rule from those that models give."""
     direct, quantities = content_edges(parse), find_quantities(parse)
-    kinds = [
-        WordKind.CONTENT if is_content(parse, word) else WordKind(tag != "PUNCT")
-        for word, tag in enumerate(parse.upos)
-    ]
+    # The two add up to a word's `WordKind`.
+    kinds = [(tag != "PUNCT") + is_content(parse, word) for word, tag in enumerate(parse.upos)]
     return Layers(
         keys=list(map(word_key, parse.lemmas)),
         kinds=kinds,

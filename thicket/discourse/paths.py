@@ -55,6 +55,7 @@ def thicket_edges(parse: Parse, direct: list[Edge], arcs: Sequence[Arc]) -> list
         for head, head_via in stand_ins[edge.head]:
             for dependent, dependent_via in stand_ins[edge.dependent]:
                 if head != dependent:
-                    via = edge.via or head_via or dependent_via
-                    edges.setdefault((head, dependent, edge.role), Edge(head, dependent, *edge[2:6], via))
+                    via = head_via or dependent_via  # None if both words stand for themselves.
+                    own = Edge(head, dependent, *edge[2:6], edge.via or via) if via else edge
+                    edges.setdefault((head, dependent, edge.role), own)
     return list(edges.values())

@@ -37,8 +37,10 @@ def word_key(lemma: str) -> int:
 def with_numerals(text: str, places: Sequence[int]) -> tuple[str, list[int]]:
     """The text with numerals for its number words, and `places` without the entries of the lost letters."""
     kept: list[int] = []
-    start = 0
+    pieces, start = [], 0
     for found in _NUMBER_WORD.finditer(text):
-        kept += places[start : found.start() + len(_NUMERALS[found[0].lower()])]
+        numeral = _NUMERALS[found[0].lower()]
+        pieces += text[start : found.start()], numeral
+        kept += places[start : found.start() + len(numeral)]
         start = found.end()
-    return _NUMBER_WORD.sub(lambda found: _NUMERALS[found[0].lower()], text), [*kept, *places[start:]]
+    return "".join([*pieces, text[start:]]), [*kept, *places[start:]]

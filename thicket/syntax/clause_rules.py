@@ -46,8 +46,10 @@ class Tree:
                 top_down.append(word)
         for word in reversed(top_down):
             if (head := parse.heads[word]) >= 0:
-                self.first[head] = min(self.first[head], self.first[word])
-                self.last[head] = max(self.last[head], self.last[word])
+                if self.first[word] < self.first[head]:
+                    self.first[head] = self.first[word]
+                if self.last[word] > self.last[head]:
+                    self.last[head] = self.last[word]
 
     def below(self, word: int) -> set[str]:
         """The relations of the word's dependents."""

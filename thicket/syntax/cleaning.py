@@ -3,9 +3,12 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+
+from .characters import code_points
 
 # Fills the rest of a decoded entity. Unlike a space it does not split "doesn&#39;t"; parsers skip it.
 PADDING = "\uffff"
@@ -32,7 +35,6 @@ _NOISE = re.compile(
 )
 _PLAIN = str.maketrans("‘’“”`", "''\"\"'")
 _SHOUTING = re.compile(r"(?<![A-Za-z])[A-Z]++(?:[^A-Za-z\n]{1,6}+[A-Z]++(?![a-z])){2,}+")
-_SURPLUS = re.compile(f"^[ {PADDING}]+|(?<= )[ {PADDING}]+|{PADDING}+")
 _PARAGRAPH_BREAK = re.compile(r"\n[ ]*+\n|\n(?= *+(?:[*•-]|#{1,6}|\d{1,2}[.)]) )")
 
 
@@ -66,10 +68,15 @@ class Paragraph(NamedTuple):
 
 
 def _squeezed(text: str, offset: int) -> Paragraph:
-    kept = np.ones(len(text) + 1, bool)
-    for surplus in _SURPLUS.finditer(text):
-        kept[surplus.start() : surplus.end()] = False
-    return Paragraph(_SURPLUS.sub("", text), (np.flatnonzero(kept) + offset).tolist())
+    """Without padding, and without the spaces that open it or follow another."""
+    codes = code_points(text)
+    places = np.flatnonzero(codes != ord(PADDING))
+    spaces = codes[places] == ord(" ")
+    spaces[1:] &= spaces[:-1]
+    places = places[~spaces]
+    return Paragraph(
+        codes[places].tobytes().decode("utf-32-le"), [*(places + offset).tolist(), offset + len(text)]
+    )
 
 
 def as_lines(text: str) -> str:
@@ -98,6 +105,4 @@ def clean_paragraphs(text: str) -> Iterator[Paragraph]:
 def clean_text(text: str) -> Paragraph:
     """All paragraphs as one, with a space between them."""
     paragraphs = list(clean_paragraphs(text))
-    return Paragraph(
-        " ".join(part.text for part in paragraphs), [i for part in paragraphs for i in part.places]
-    )
+    return Paragraph(" ".join(part.text for part in paragraphs), list(chain(*(p.places for p in paragraphs))))

@@ -6,7 +6,7 @@ A text's sentences run in batches. The graphs' int8 scales are fixed, so none ch
 import gzip
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, repeat, tee
 from pathlib import Path
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from ..graph import Parse
 from ..onnx_models import by_length, open_session, run_each
-from .characters import character_features
+from .characters import character_features, code_points
 from .cleaning import Paragraph, clean_paragraphs
 from .sentences import Token, Tree, gather, short_sentences
 from .spanning_tree import best_heads
@@ -23,7 +23,6 @@ from .spellings import UNKNOWN, Speller
 LONGEST_SUFFIX = 5
 _SENTENCES_AT_ONCE = 64
 _WINDOW, _MARGIN = 2000, 100  # Characters. A long paragraph is tokenized in windows, each with some context.
-_WORD = re.compile(r"[^ ]+")
 _LETTERS = re.compile(r"[^\W\d_]{2,}(?:'[tT])?")
 _CONTRACTION = re.compile(
     r"(?:(?:do|does|did|is|are|was|were|has|have|had|[cw]ould|should|ca|wo|ai)nt|cannot|gonna|wanna|gotta"
@@ -120,30 +119,32 @@ class CompactParser:
 
 def _mended(text: str, ends: np.ndarray) -> np.ndarray:
     """`ends` says, for each character, whether a token ends there and whether a sentence does."""
+    marked = ends.any(1).tobytes()
     for letters in _LETTERS.finditer(text):
         # Having learned "gon|na", the network also splits "An|na". A negation is always split off.
         start, end = letters.span()
-        if end - start > 3 and letters[0].lower().endswith("n't"):
+        if end - start > 3 and text[end - 2] == "'" and text[end - 3] in "nN":
             ends[start : end - 1] = False
             ends[[end - 4, end - 1], 0] = True
-        elif not _CONTRACTION.match(text, start):
+        elif marked.find(True, start, end - 1) >= 0 and not _CONTRACTION.match(text, start):
             ends[start : end - 1] = False
     for address in _ADDRESS.finditer(text):
         ends[address.start() : address.end() - 1] = False
         ends[address.end() - 1, 0] = True
-    ends[[word.end() - 1 for word in _WORD.finditer(text)], 0] = True
-    ends[np.frombuffer(text.encode("utf-32-le"), "<U1") == " "] = False
+    spaces = code_points(text) == ord(" ")
+    ends[:-1, 0] |= spaces[1:]
+    ends[spaces] = False
     ends[-1] = True
     return ends
 
 
 def _split(paragraph: Paragraph, ends: np.ndarray) -> Iterator[list[Token]]:
-    text, sentence, start = paragraph.text, [], 0
+    (text, places), sentence, start = paragraph, [], 0
     lasts = np.flatnonzero(ends[:, 0])
-    for last, closes in zip(lasts.tolist(), ends[lasts, 1].tolist(), strict=True):
+    for end, closes in zip((lasts + 1).tolist(), ends[lasts, 1].tolist(), strict=True):
         start += text[start] == " "
-        sentence.append(Token(text[start : last + 1], *paragraph.span(start, last + 1)))
-        start = last + 1
+        sentence.append(Token(text[start:end], places[start], places[end]))
+        start = end
         if closes:
             yield sentence
             sentence = []

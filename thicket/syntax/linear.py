@@ -12,18 +12,49 @@ from zlib import crc32
 
 import numpy as np
 
+from ..compiled import compiled
 from ..errors import ModelError
 from ..interruption import checkpoint
 from ..settings import MODELS
 
 Features = Sequence[str]  # None holds a line break.
 _BATCH = 500  # Examples labelled at once, which bounds memory.
+_LINE_BREAK = ord("\n")
+_CRC_STEPS = np.array([crc32(bytes([byte])) for byte in range(256)], np.int64)
 
 
 def feature_keys(examples: Sequence[Features]) -> np.ndarray:
-    """The hash of every feature, example after example. Unlike `hash`, it is the same in every process."""
-    lines = "\n".join(chain.from_iterable(examples)).encode("utf-8", "replace").split(b"\n")
-    return np.fromiter(map(crc32, lines), np.uint32, sum(map(len, examples)))
+    """The CRC-32 of every feature, example after example. Unlike `hash`, it is the same in every process."""
+    lines = "\n".join(chain(*examples, [""])).encode("utf-8", "replace")
+    return _line_checksums(np.frombuffer(lines, np.uint8), sum(map(len, examples)), _CRC_STEPS)
+
+
+@compiled
+def _line_checksums(lines: np.ndarray, count: int, steps: np.ndarray) -> np.ndarray:
+    """A call of zlib for each line would take several times as long, and hold the interpreter lock."""
+    checksums, line, checksum = np.zeros(count, np.uint32), 0, 0
+    for place in range(len(lines)):
+        if lines[place] != _LINE_BREAK:
+            checksum = steps[checksum & 255 ^ lines[place]] ^ checksum >> 8
+        elif line < count:
+            checksums[line], line, checksum = checksum, line + 1, 0
+    return checksums
+
+
+@compiled
+def _sums(keys: np.ndarray, sizes: np.ndarray, known: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each example, the sum of the weights of those of its keys that are known."""
+    sums, start = np.zeros((len(sizes), weights.shape[1]), np.int32), 0
+    for example in range(len(sizes)):
+        for key in keys[start : start + sizes[example]]:
+            row, left = 0, len(known)
+            while left > 1:  # Bisection, with no branch to mispredict.
+                half = left >> 1
+                row, left = row + half * (known[row + half] <= key), left - half
+            for label in range(weights.shape[1] if known[row] == key else 0):
+                sums[example, label] += weights[row, label]
+        start += sizes[example]
+    return sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +70,10 @@ class Linear:
     labels: tuple[str, ...] = ()
 
     def scores(self, examples: Sequence[Features]) -> np.ndarray:
-        """One row for each example, one column for each label. Batch the examples: a call costs 20 µs."""
+        """One row for each example, one column for each label."""
         checkpoint()
-        keys = feature_keys(examples)
-        rows = np.searchsorted(self.keys[:-1], keys)
-        weights = np.zeros((len(keys) + 1, self.weights.shape[1]), np.int8)
-        np.multiply(self.weights[rows], (self.keys[rows] == keys)[:, None], out=weights[:-1])
-        sizes = np.array([len(features) for features in examples], np.intp)
-        sums = np.add.reduceat(weights, sizes.cumsum() - sizes, dtype=np.int32)
-        return sums * (self.step * (sizes > 0))[:, None]
+        sizes = np.array(list(map(len, examples)), np.int64)
+        return _sums(feature_keys(examples), sizes, self.keys, self.weights) * self.step
 
     def predict(self, examples: Iterable[Features]) -> list[str]:
         """The best label of each example."""

@@ -108,7 +108,7 @@ def spelling_graph(tagger: Any, spelled: Tensor) -> onnx.ModelProto:
 
 
 def tree_graph(tagger: Any, parser: Any, spelled: Tensor) -> onnx.ModelProto:
-    """Tags, arc scores [sentence, word, head], and the two factors of `relation_graph`. Word 0 is the root."""
+    """Tags, arc scores [sentence, word, head], and the factors for `relation_graph`. Word 0 is the root."""
     graph, table = _Graph(), tagger.word_emb.weight
     mix = torch.cat([_largest(table), _largest(spelled)]).diag()
     states = graph.highway([graph.embedded(table, "words"), "spellings"], "lengths", tagger.taggerlstm, mix)

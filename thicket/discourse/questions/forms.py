@@ -41,7 +41,7 @@ _OPENERS = frozenset(
 _PHRASE_TAGS = frozenset("NOUN ADJ ADV ADP PROPN DET NUM".split())
 
 _INDIRECT = re.compile(
-    r"""\b(?:
+    r"""\b(?=\w)(?:(?:
       (?:i|we|im)\ (?:(?:am|are|was|were|'m|'re|m|have|'ve|been|just|also|really|still)\ )*
         (?:wonder|wondered|wondering|curious|looking\ for|searching\ for|seeking)
     | (?:i|we|id)\ (?:(?:would|'d|d|just|also|really|only)\ )*
@@ -62,19 +62,19 @@ _INDIRECT = re.compile(
     | (?:anyone|anybody|any\ one|any\ body)\ (?:here\ |else\ )?(?:know|knows|have|tried|got|seen|had|help)
     )(?!\w)
     | (?<!have\ )(?<!has\ )(?<!had\ )(?<!without\ )
-        \bany\ (?:ideas?|suggestions?)\ (?:how|what|why|where|which|on)\b""",
+        any\ (?:ideas?|suggestions?)\ (?:how|what|why|where|which|on)\b)""",
     re.VERBOSE,
 )
 _ASKING_VERBS = (
     "advise|advice|help|tell|explain|suggest|recommend|clarify|confirm|guide|share|describe|specify"
 )
 _REQUEST = re.compile(
-    rf"""\b(?:please|pls|plz|kindly)\ (?:,\ |do\ )?
+    rf"""\b(?=\w)(?:(?:please|pls|plz|kindly)\ (?:,\ |do\ )?
       (?:{_ASKING_VERBS}|let\ (?:me|us)\ know|(?:give|send|show|find|get)\ (?:me|us)|provide)\b
     | (?:^|(?<=[,;:.-]\ ))(?:(?:so|and|but|just|also|now)\ )?
       (?:(?:tell|help|show|give|find|get|send)\ (?:me|us)|let\ (?:me|us)\ know
         |explain|describe|suggest|recommend|define)\b
-    | \b(?:help|advice)\ (?:me\ )?(?:,\ )?(?:please|pls|plz)\b""",
+    | (?:help|advice)\ (?:me\ )?(?:,\ )?(?:please|pls|plz)\b)""",
     re.VERBOSE,
 )
 

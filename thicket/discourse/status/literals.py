@@ -8,12 +8,13 @@ from ...graph import Mark, Parse
 
 _REST = r"(?:[^\n.?!]|\.(?=\S))++"  # Of the sentence or line.
 _QUOTED = r"[\"“'‘](?:[^\n\"”'’]|(?<=\w)['’](?=\w)){3,300}+(?=[\"”'’])"
-_FAULT = "error|exception|warning|fatal|panic|alert"
+_FAULT = r"(?<!\bt)error|exception|warning|fatal|(?<!his)panic|alert"
 # What only a program writes.
 _PASTED = "|".join(
     [
         r"```.*?```|<pre\b(?:(?!</?pre\b).)*+</pre>|<code>[^<]*+</code>",
-        rf"\b(?:\w{{0,40}}?(?:{_FAULT})|errno)(?: ?[\[(#]?[a-z]{{0,4}}-?\d[\w-]{{0,12}}[\])]?){{0,2}}"
+        rf"\b(?=[^:]{{0,90}}+:)(?:\w{{0,40}}?(?:{_FAULT})|errno)"
+        r"(?: ?[\[(#]?[a-z]{0,4}-?\d[\w-]{0,12}[\])]?){0,2}"
         rf": {{0,3}}\n{{0,2}}{_REST}",
         r"^ *+(?:\$ |>{3} |Traceback \(|File \"|at [\w.$]++\(|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d)[^\n]*+",
         rf"\b(?-i:ERROR|FATAL|WARN|WARNING|ERR!|(?!ISO)[A-Z]{{3,5}}-\d{{4,5}}:)\]? {_REST}",
@@ -24,7 +25,8 @@ _LITERAL = "|".join(
         _PASTED,
         r"`[^`\n]++`",
         # A message, from the colon or quotation mark that introduces it, or before the word that names it.
-        rf"(?:{_FAULT}|message|says|said|saying|reads|shows|showing|displays|prints|with|failed"
+        rf"\b(?=\w++,?\s{{0,3}}[:\"“'‘])(?:\w{{0,40}}?(?:{_FAULT}|message)"
+        r"|says|said|saying|reads|shows|showing|displays|prints|with|failed"
         rf"|get|gets|getting|got|gives|returns|throws|see)(?:\s{{0,3}}:\s{{0,3}}{_REST}|[,:]?\s{{1,3}}{_QUOTED})",
         rf"(?<!\w){_QUOTED}[\"”'’] (?:{_FAULT}|message|appears|pops up|comes up)",
         r"\bno such (?:file(?: or directory)?|table|column|host|module|process)\b|\bno module named\b",
@@ -35,7 +37,11 @@ _LITERAL = "|".join(
         r"(?<![\w-])--[a-z][\w-]++|\b(?:no|do-?not)-?reply\b",
     ]
 )
-_pasted, _literal = (re.compile(p, re.IGNORECASE | re.DOTALL | re.MULTILINE) for p in (_PASTED, _LITERAL))
+# None starts inside a word or between two, so most places are passed over at once.
+_pasted, _literal = (
+    re.compile(rf"(?=\b\w|[^\w ]|^)(?:{pattern})", re.IGNORECASE | re.DOTALL | re.MULTILINE)
+    for pattern in (_PASTED, _LITERAL)
+)
 
 
 def looks_pasted(text: str) -> bool:
