@@ -139,7 +139,7 @@ def test_a_fork_beside_a_busy_thread(tmp_path, scores):
 import os, signal, threading, time
 from thicket.analysis.pipeline import Pipeline
 kept, entered, analyse = Reranker(encoder="none", store="store"), threading.Event(), Pipeline.analyse
-def slowly(self, texts):
+def slowly(self, texts, **options):
     entered.set()
     time.sleep(0.5)
     return analyse(self, texts)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
+from functools import cache, partial
+from itertools import tee
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +15,7 @@ import numpy as np
 
 from .analysis import Analyser
 from .analysis.forks import no_fork
-from .analysis.pipeline import Pipeline
+from .analysis.pipeline import Errand, Pipeline
 from .blending import Prior, checked_scores, priors
 from .compiled import stop_interpreting
 from .discourse.questions.mail import asked_text
@@ -110,9 +112,8 @@ class Reranker:
         passages = _checked_passages(passages)
         given = self._priors(first_stage, len(passages), self.blend if blend is None else blend)
         scorer, thickets = self._prepared(question, passages)
-        results = []
-        for index, own in enumerate(scorer.scores(thickets).tolist()):
-            passage = thickets[index]
+        (thickets, scored), results = tee(thickets), []
+        for index, (own, passage) in enumerate(zip(scorer.scores(scored).tolist(), thickets, strict=True)):
             prior = given[index] if len(passage) else Prior()
             if (score := prior.applied(own)) >= (min_score or 0):
                 results.append(Result(index, passage.text, score, Reasons(scorer, passage, prior)))
@@ -173,13 +174,15 @@ class Reranker:
         return [scores[index] for index in range(len(scores))]
 
     def explain(self, question: Text, passage: Text) -> Explanation:
-        scorer, (thicket,) = self._prepared(question, _checked_passages([passage]))
-        return Reasons(scorer, thicket).explanation()
+        scorer, thickets = self._prepared(question, _checked_passages([passage]))
+        with no_fork():
+            return Reasons(scorer, next(thickets)).explanation()
 
     def features(self, question: Text, passages: Iterable[Text]) -> np.ndarray:
         """What the weights' coefficients turn into scores: a row for each passage."""
         scorer, thickets = self._prepared(question, _checked_passages(passages))
-        return scorer.model.features(thickets)
+        with no_fork():
+            return scorer.model.features(thickets, scorer.threads)
 
     def analyse(self, text: str) -> Thicket:
         check_passage(text, "The text")
@@ -225,16 +228,18 @@ class Reranker:
         return Scorer(self.method, Model(question, self.weights), self.analyser.pipeline.thread_count)
 
     @no_fork()
-    def _questions(self, questions: Sequence[Text]) -> list[Thicket]:
+    def _questions(self, questions: Sequence[Text], meanwhile: Errand | None = None) -> list[Thicket]:
         for question in questions:
             check_question(_text(question))
         # A given thicket was analysed as a passage is, which will do for most questions.
         plain = not self.analyser.pipeline.prompts_questions
         if plain and all(isinstance(q, Thicket) and asked_text(q.text) == q.text for q in questions):
-            return self._thickets(questions, keep=False)
-        return self.analyser.questions([_text(question) for question in questions])
+            usable, others = self._usable(questions)
+            return list(_filled(usable, self.analyser.analyse(others, keep=False)))
+        return self.analyser.questions([_text(question) for question in questions], meanwhile)
 
-    def _thickets(self, texts: Sequence[Text], *, keep: bool = True) -> list[Thicket]:
+    def _usable(self, texts: Sequence[Text]) -> tuple[list[Thicket | None], list[str]]:
+        """For each text, the given thicket if it will do; and the texts that have none."""
         encoder = encoder_checksum(self.analyser.pipeline.encoder)
         usable = [text if isinstance(text, Thicket) and text.encoder == encoder else None for text in texts]
         others = [text for text, thicket in zip(texts, usable, strict=True) if thicket is None]
@@ -242,11 +247,19 @@ class Reranker:
             self.analyser.store.tell_once(
                 "A thicket is from another release or encoder, so its text is analysed again."
             )
-        analysed = iter(self.analyser.analyse([_text(text) for text in others], keep=keep))
-        return [next(analysed) if thicket is None else thicket for thicket in usable]
+        return usable, list(map(_text, others))
 
-    def _prepared(self, question: Text, passages: list[Text]) -> tuple[Scorer, list[Thicket]]:
+    def _prepared(self, question: Text, passages: list[Text]) -> tuple[Scorer, Iterator[Thicket]]:
+        """The store is read while the question is encoded, and decoded while the matcher works."""
+        check_question(_text(question))
         if not passages:  # Nothing to rank, so no model is loaded.
-            check_question(_text(question))
-            return Scorer(self.method, Model(Thicket.empty(), self.weights)), []
-        return self._scorer(self._questions([question])[0]), self._thickets(passages)
+            return Scorer(self.method, Model(Thicket.empty(), self.weights)), iter([])
+        usable, others = self._usable(passages)
+        found = cache(partial(self.analyser.look_up, others))
+        scorer = self._scorer(self._questions([question], found)[0])
+        return scorer, _filled(usable, self.analyser.stream(others, found()))
+
+
+def _filled(usable: Sequence[Thicket | None], others: Iterable[Thicket]) -> Iterator[Thicket]:
+    analysed = iter(others)
+    return (next(analysed) if thicket is None else thicket for thicket in usable)

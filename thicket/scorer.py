@@ -1,7 +1,6 @@
 """One question's scores, spans and explanations, by one method and one set of weights."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -11,7 +10,6 @@ import numpy as np
 
 from .analysis.forks import no_fork
 from .blending import Prior
-from .compiled import stop_interpreting
 from .graph import Thicket
 from .scoring.model import Model, Scored
 
@@ -19,8 +17,6 @@ if TYPE_CHECKING:
     from .explain import Explanation, Span
 
 FIRST_STAGE = "first stage"
-_PAIRS_A_THREAD = 500_000  # Of words. Matching so many takes a millisecond or two, which pays for a thread.
-_PAIRS_INTERPRETED = 300_000  # More would only delay the compiling.
 
 
 @dataclass(frozen=True)
@@ -30,29 +26,14 @@ class Scorer:
     threads: int = 1
 
     @no_fork()
-    def scores(self, passages: Sequence[Thicket]) -> np.ndarray:
+    def scores(self, passages: Iterable[Thicket]) -> np.ndarray:
         if self.method == "thicket":
-            return self._side_by_side(passages)
+            return self.model.scores(passages, self.threads)
         # Each other method is a module with `similarity(question, passage)`.
         similarity = import_module(f".comparisons.{self.method}", __package__).similarity
         return np.array(
             [similarity(self.model.question, passage) if len(passage) else 0.0 for passage in passages]
         )
-
-    def _side_by_side(self, passages: Sequence[Thicket]) -> np.ndarray:
-        """The matcher holds no lock, and no score depends on the other candidates."""
-        pairs = len(self.model.query.words) * sum(map(len, passages))
-        if pairs > _PAIRS_INTERPRETED:
-            stop_interpreting()
-        if (count := min(self.threads, pairs // _PAIRS_A_THREAD)) < 2:
-            return self.model.scores(passages)
-        scores = np.empty(len(passages))
-        with ThreadPoolExecutor(count) as pool:
-            others = [pool.submit(self.model.scores, passages[first::count]) for first in range(1, count)]
-            scores[::count] = self.model.scores(passages[::count])
-            for first, other in enumerate(others, 1):
-                scores[first::count] = other.result()
-        return scores
 
 
 @dataclass(frozen=True, eq=False)

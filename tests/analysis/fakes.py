@@ -36,7 +36,7 @@ class FakePipeline:
     seconds: float = 0.0
     diary: Path | None = None  # A folder in which each analysing process leaves its id and settings.
 
-    def analyse(self, texts):
+    def analyse(self, texts, **options):
         ANALYSED.extend(texts)
         if self.diary:
             (self.diary / str(os.getpid())).write_text(f"{self.threads} {os.environ.get('OMP_NUM_THREADS')}")

@@ -156,7 +156,7 @@ class GatedPipeline:
     def __init__(self, fails=False):
         self.entered, self.release, self.fails = threading.Event(), threading.Event(), fails
 
-    def analyse(self, texts):
+    def analyse(self, texts, **options):
         if "slow" in texts and not self.entered.is_set():
             self.entered.set()
             assert self.release.wait(60)

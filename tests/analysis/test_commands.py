@@ -120,7 +120,9 @@ def test_search_after_index_analyses_only_the_question(thicket, monkeypatch):
     assert thicket("index", "corpus.jsonl") == ""
     assert "6 passages" in thicket.messages and "5 newly" in thicket.messages
     seen, analyse = [], Pipeline.analyse
-    monkeypatch.setattr(Pipeline, "analyse", lambda self, texts: seen.extend(texts) or analyse(self, texts))
+    monkeypatch.setattr(
+        Pipeline, "analyse", lambda self, texts, **more: seen.extend(texts) or analyse(self, texts, **more)
+    )
     thicket("index", "corpus.jsonl")
     assert hits(thicket, QUESTION) == before
     assert seen == [QUESTION]

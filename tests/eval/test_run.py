@@ -94,7 +94,9 @@ def test_one_sheet_holds_questions_and_judgments(command, desk, with_ids):
 
 def test_each_passage_is_analysed_once_for_all_methods(command, desk, monkeypatch):
     seen, analyse = Counter(), Pipeline.analyse
-    monkeypatch.setattr(Pipeline, "analyse", lambda self, texts: seen.update(texts) or analyse(self, texts))
+    monkeypatch.setattr(
+        Pipeline, "analyse", lambda self, texts, **more: seen.update(texts) or analyse(self, texts, **more)
+    )
     candidates(desk, dict.fromkeys(QUESTIONS, PASSAGES))
     line = "run desk --method thicket --method bm25 --method phrases --store store --json"
     assert list(command(line).json["systems"]) == ["bm25", "thicket", "bm25-method", "phrases"]

@@ -240,13 +240,13 @@ def held(monkeypatch, reranker):
     """A re-ranker with an empty cache that analyses no passage until `held.gate` is set."""
     reranker.warm_up()
     cold = Reranker(encoder="none")
-    cold.gate, analyse = threading.Event(), cold.analyser.analyse
+    cold.gate, stream = threading.Event(), cold.analyser.stream
 
-    def gated(texts, keep=True):
+    def gated(texts, found, keep=True, **options):
         if keep and cold.analyser.missing(texts):
             assert cold.gate.wait(120)
-        return analyse(texts, keep=keep)
+        return stream(texts, found, keep=keep, **options)
 
-    monkeypatch.setattr(cold.analyser, "analyse", gated)
+    monkeypatch.setattr(cold.analyser, "stream", gated)
     yield cold
     cold.gate.set()

@@ -49,7 +49,9 @@ def stalled_upload(address):
 def analysed(monkeypatch):
     """The texts whose analysis has begun."""
     seen, analyse = [], Pipeline.analyse
-    monkeypatch.setattr(Pipeline, "analyse", lambda self, texts: seen.extend(texts) or analyse(self, texts))
+    monkeypatch.setattr(
+        Pipeline, "analyse", lambda self, texts, **more: seen.extend(texts) or analyse(self, texts, **more)
+    )
     return seen
 
 

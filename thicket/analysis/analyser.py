@@ -23,11 +23,12 @@ from .seal import intact, opened, seal, text_key
 from .store import Store
 
 if TYPE_CHECKING:
-    from .pipeline import Pipeline
+    from .pipeline import Errand, Pipeline
 
 CACHE_BYTES = 100_000_000
 _STEP_CHARACTERS = 200_000  # Work is shared with other threads, and stored, in steps of this size.
 _OBJECT_BYTES = 1800  # The Python objects around one thicket's data and its cache entry.
+Found = dict[str, Thicket | bytes]  # By text: a thicket from the cache, or a sealed one from the store.
 
 
 def _footprint(thicket: Thicket) -> int:
@@ -67,36 +68,59 @@ class Analyser:
 
     def analyse(self, texts: Sequence[str], *, keep: bool = True) -> list[Thicket]:
         """A thicket for each text. With `keep=False`, as for questions, nothing is written to disk."""
-        distinct = list(dict.fromkeys(texts))
-        found = self._known(distinct)
-        while wanted := [text for text in distinct if text not in found]:
-            others = []
-            for batch in batches(wanted, _STEP_CHARACTERS):
-                others += self._analyse_unclaimed(batch, found, keep)
-            for finished in others:
-                finished.wait()
+        thickets = self.stream(texts, self.look_up(texts), keep=keep)
+        with no_fork():
+            return list(thickets)
+
+    @no_fork()
+    def look_up(self, texts: Sequence[str]) -> Found:
+        """What the cache and the store have."""
+        with self._lock:
+            found: Found = {text: self._cache[text] for text in texts if text in self._cache}
+        if others := [text for text in dict.fromkeys(texts) if text not in found]:
+            found.update(self._hasty.read(others, self.version))
+        return found
+
+    def stream(
+        self, texts: Sequence[str], found: Found, *, keep: bool = True, meanwhile: Errand | None = None
+    ) -> Iterator[Thicket]:
+        """As `analyse`, after `look_up`. A stored thicket is decoded as it is taken, under `no_fork`."""
+
+        def complete(texts: Iterable[str]) -> None:
+            while wanted := [text for text in dict.fromkeys(texts) if text not in found]:
+                others = []
+                for batch in batches(wanted, _STEP_CHARACTERS):
+                    others += self._analyse_unclaimed(batch, found, keep, meanwhile)
+                for finished in others:
+                    finished.wait()
+
+        def thicket_of(text: str) -> Thicket:
+            while (thicket := self._opened(text, found)) is None:
+                complete([text])
+            # A copy shares the arrays. The views that a caller builds on it then do not swell the cache.
+            return replace(thicket)
+
+        complete(texts)
         if keep and self._hasty.behind:
             with no_fork():
                 self._hasty.write([], self.version)
-        # Copies share the arrays. The views that a caller builds on one then do not swell the cache.
-        copies = {text: replace(thicket) for text, thicket in found.items()}
-        return [copies[text] for text in texts]
+        return map(thicket_of, texts)
 
     @no_fork()
-    def questions(self, texts: Sequence[str]) -> list[Thicket]:
+    def questions(self, texts: Sequence[str], meanwhile: Errand | None = None) -> list[Thicket]:
         """Thickets without the words of signatures and quoted replies. Nothing is written to disk."""
         asked = list(map(asked_text, texts))
         if self.pipeline.prompts_questions:
-            thickets = self.pipeline.analyse(asked, questions=True)
+            thickets = self.pipeline.analyse(asked, questions=True, meanwhile=meanwhile)
         else:
-            thickets = self.analyse(asked, keep=False)
+            thickets = list(self.stream(asked, self.look_up(asked), keep=False, meanwhile=meanwhile))
         return [replace(thicket, text=text) for thicket, text in zip(thickets, texts, strict=True)]
 
+    @no_fork()
     def missing(self, texts: Sequence[str]) -> list[str]:
         """The distinct texts that `analyse` would have to compute. The others are cached on the way."""
-        distinct = list(dict.fromkeys(texts))
-        known = self._known(distinct)
-        return [text for text in distinct if text not in known]
+        found = self.look_up(texts)
+        return [text for text in dict.fromkeys(texts) if self._opened(text, found) is None]
 
     def index(
         self,
@@ -183,22 +207,19 @@ class Analyser:
                 advance(len(analyses))
         return count
 
-    @no_fork()
-    def _known(self, texts: list[str]) -> dict[str, Thicket]:
-        with self._lock:
-            found = {text: self._cache[text] for text in texts if text in self._cache}
-        if len(found) == len(texts):
-            return found
-        blobs = self._hasty.read([text for text in texts if text not in found], self.version)
-        stored = {
-            text: thicket for text, blob in blobs.items() if (thicket := opened(blob, text)) is not None
-        }
-        self._remember(stored.values())
-        return found | stored
+    def _opened(self, text: str, found: Found) -> Thicket | None:
+        """A stored analysis is decoded in its place, or dropped if it is damaged."""
+        known = found.pop(text, None)
+        thicket = opened(known, text) if isinstance(known, bytes) else known
+        if thicket is not None:
+            found[text] = thicket
+            if thicket is not known:
+                self._remember([thicket])
+        return thicket
 
     @no_fork()
     def _analyse_unclaimed(
-        self, texts: list[str], found: dict[str, Thicket], keep: bool
+        self, texts: list[str], found: Found, keep: bool, meanwhile: Errand | None
     ) -> list[threading.Event]:
         """Add to `found` the texts that no other thread is analysing, and return the signals of the rest."""
         finished = threading.Event()
@@ -207,7 +228,7 @@ class Analyser:
             claims = {text: self._under_way.setdefault(text, finished) for text in texts if text not in found}
         mine = [text for text, claim in claims.items() if claim is finished]
         try:
-            thickets = self.pipeline.analyse(mine) if mine else []
+            thickets = self.pipeline.analyse(mine, meanwhile=meanwhile) if mine else []
             self._remember(thickets)
         finally:
             with self._lock:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import zlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass
@@ -37,6 +37,7 @@ ANALYSIS_VERSION = 4
 _SHORT_TEXT = 30_000  # Characters. The encoder's output for a longer text is not held all at once.
 _MOST_THREADS = 4  # A third of the work holds the interpreter lock, so more threads only take memory.
 DISCOURSE_MODELS = MODELS / "discourse"
+Errand = Callable[[], object]
 
 
 def available_cores() -> int:
@@ -140,8 +141,13 @@ class Pipeline:
         """Whether the encoder reads a question otherwise than a passage."""
         return self.encoder != "none" and len(set(load_encoder(self.encoder, self.device).prompts)) > 1
 
-    def analyse(self, texts: Sequence[str], *, questions: bool = False) -> list[Thicket]:
-        """Each text is analysed alone, so the result never depends on the others or on `threads`."""
+    def analyse(
+        self, texts: Sequence[str], *, questions: bool = False, meanwhile: Errand | None = None
+    ) -> list[Thicket]:
+        """Each text is analysed alone, so the result never depends on the others or on `threads`.
+
+        `meanwhile` is called if this thread would otherwise wait for the encoder.
+        """
         if not texts:
             return []
         parser = load_parser(self.parser, self.device)
@@ -168,4 +174,7 @@ class Pipeline:
                 return [thickets[text] for text in texts]
             # A lone question is encoded beside its parse, and can be interrupted with it.
             parts = pool.submit(copy_context().run, lambda: list(encode(texts[0])))
-            return [packed(parse := parser.parse(texts[0]), _analysed(parse), parts.result())]
+            layers = _analysed(parse := parser.parse(texts[0]))
+            if meanwhile and not parts.done():
+                meanwhile()
+            return [packed(parse, layers, parts.result())]

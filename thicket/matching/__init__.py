@@ -1,6 +1,7 @@
 """The one matcher: from a question and a passage to word pairs, edge pairs and conflicts."""
 
-from .match import Conflict, EdgePair, Match, WordPair, match_parts, measure
+from .batches import measure
+from .match import Conflict, EdgePair, Match, WordPair, match_parts
 from .query import make_query
 from .records import Compatibility, Kinship, Measure, Query
 

@@ -141,7 +141,7 @@ def _add(totals: np.ndarray, amounts: np.ndarray) -> None:
 
 
 @compiled
-def _measure(query: Query, batch: Batch, start: int, end: int) -> tuple[np.ndarray, np.ndarray, Found]:
+def measure_parts(query: Query, batch: Batch, start: int, end: int) -> tuple[np.ndarray, np.ndarray, Found]:
     """Also all that was found in the last part. One entry serves both uses, since each is compiled whole."""
     totals, overlaps, row = np.empty((end - start, MEASURES)), np.empty(end - start), 0
     while True:
@@ -152,14 +152,6 @@ def _measure(query: Query, batch: Batch, start: int, end: int) -> tuple[np.ndarr
         row += 1
         if row == len(overlaps):
             return totals, overlaps, found
-
-
-def measure(query: Query, passages: Sequence[Thicket]) -> tuple[np.ndarray, np.ndarray]:
-    """The `totals` and the `overlap` of every part of every passage, in one compiled call."""
-    batch = Batch.of(passages)
-    if not len(batch.bounds):
-        return np.empty((0, MEASURES)), np.empty(0)
-    return _measure(query, batch, 0, len(batch.bounds))[:2]
 
 
 def match_parts(
@@ -184,4 +176,6 @@ def match_parts(
     """
     batch = Batch.of([passage])
     numbers = range(len(batch.bounds)) if parts is None else parts
-    return [Match(question, passage, part, _measure(query, batch, part, part + 1)[2]) for part in numbers]
+    return [
+        Match(question, passage, part, measure_parts(query, batch, part, part + 1)[2]) for part in numbers
+    ]

@@ -37,7 +37,7 @@ def word_key(lemma: str) -> int:
 def with_numerals(text: str, places: Sequence[int]) -> tuple[str, list[int]]:
     """The text with numerals for its number words, and `places` without the entries of the lost letters."""
     kept: list[int] = []
-    pieces, start = [], 0
+    pieces, start = list[str](), 0
     for found in _NUMBER_WORD.finditer(text):
         numeral = _NUMERALS[found[0].lower()]
         pieces += text[start : found.start()], numeral

@@ -27,8 +27,9 @@ class Entry(NamedTuple):
 
 class _Rows:
     def __init__(self, planes: np.ndarray, sizes: np.ndarray) -> None:
-        self._values = np.ascontiguousarray(planes.T).view("<i4").ravel()
-        self._ends = np.concatenate([np.zeros(1, np.int32), np.cumsum(sizes, dtype=np.int32)])
+        # Views, which are indexed several times faster than arrays.
+        self._values = np.ascontiguousarray(planes.T).view("<i4").ravel().data
+        self._ends = np.concatenate([np.zeros(1, np.int32), np.cumsum(sizes, dtype=np.int32)]).data
 
     def __getitem__(self, row: int) -> list[int]:
         return self._values[self._ends[row] : self._ends[row + 1]].tolist()
@@ -41,7 +42,7 @@ class _Rows:
     @cached_property
     def _inverted(self) -> tuple[np.ndarray, np.ndarray]:
         order = np.argsort(self._values, kind="stable")
-        return self._values[order], np.repeat(np.arange(len(self._ends) - 1), np.diff(self._ends))[order]
+        return np.take(self._values, order), np.repeat(np.arange(len(self._ends) - 1), np.diff(self._ends))[order]
 
 
 class _Extract:

@@ -70,7 +70,7 @@ def word_vectors(lemmas: Sequence[str]) -> np.ndarray:
 def word_vector(lemma: str) -> np.ndarray:
     """It is shared: do not change it."""
     vector = _vector(lemma)
-    return vector / np.linalg.norm(vector, axis=0).clip(min=1e-9)
+    return vector / max(np.sqrt((vector * vector).sum()), 1e-9)
 
 
 @cache
@@ -83,4 +83,4 @@ def _table() -> tuple[np.ndarray, np.ndarray]:
 @lru_cache(maxsize=30_000)
 def _vector(lemma: str) -> np.ndarray:
     (rows, scales), pieces = _table(), word_pieces(lemma)
-    return (rows[pieces] * scales[pieces]).sum(0)
+    return (rows.take(pieces, 0) * scales.take(pieces, 0)).sum(0)

@@ -3,8 +3,9 @@
 Weights files refer to these names, so a name keeps its meaning.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from itertools import tee
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,6 @@ CONFLICTS = "conflicts"
 
 SHORT_QUESTION, LONG_QUESTION = 9, 60  # Words. In between, a question is partly each.
 _SAME_WORDS = 0.3, 0.7  # Over this range of overlap, two texts come to have nearly the same words.
-_BATCH_WORDS = 5_000  # The copy of so many candidates' words stays in the processor's cache.
 
 
 class Gate(IntEnum):
@@ -91,12 +91,10 @@ class Measured(NamedTuple):
         )
 
 
-def measured(query: Query, question: Thicket, passages: Sequence[Thicket]) -> Measured:
+def measured(query: Query, question: Thicket, candidates: Iterable[Thicket], threads: int = 1) -> Measured:
+    candidates, kept = tee(candidates)
+    (totals, overlaps), passages = measure(query, candidates, threads), list(kept)
     counts = np.array([len(passage.tables.parts) for passage in passages], np.intp)
-    batch_of = np.cumsum([len(passage) for passage in passages]) // _BATCH_WORDS
-    batches = np.split(np.arange(len(passages)), np.flatnonzero(np.diff(batch_of)) + 1)
-    results = [measure(query, [passages[number] for number in batch]) for batch in batches]
-    totals, overlaps = map(np.concatenate, zip(*results, strict=True))
     gates = np.ones((len(totals), len(Gate)))
     gates[:, Gate.LONG] = np.interp(
         np.log(len(question) or 1), np.log([SHORT_QUESTION, LONG_QUESTION]), [0, 1]

@@ -4,7 +4,7 @@ A passage scores as its best part does.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -77,15 +77,15 @@ class Model:
             compatibility=weights.compatibility,
         )
 
-    def features(self, passages: Sequence[Thicket]) -> np.ndarray:
+    def features(self, passages: Iterable[Thicket], threads: int = 1) -> np.ndarray:
         """A row for each passage: that of its best part, or zeros."""
-        parts = measured(self.query, self.question, passages)
-        rows = np.zeros((len(passages), len(FEATURES)))
+        parts = measured(self.query, self.question, passages, threads)
+        rows = np.zeros((len(parts.counts), len(FEATURES)))
         rows[parts.counts > 0] = parts.features[best_parts(parts, self.weights.coefficients)]
         return rows
 
-    def scores(self, passages: Sequence[Thicket]) -> np.ndarray:
-        return scores_of(self.features(passages), self.weights.coefficients)
+    def scores(self, passages: Iterable[Thicket], threads: int = 1) -> np.ndarray:
+        return scores_of(self.features(passages, threads), self.weights.coefficients)
 
     def scored(self, passage: Thicket) -> Scored:
         parts, coefficients = measured(self.query, self.question, [passage]), self.weights.coefficients

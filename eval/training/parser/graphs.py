@@ -28,7 +28,7 @@ _HIGHWAY = 2.0  # A highway layer adds two numbers that lie between -1 and 1.
 class _Graph(Graph):
     def pinned(self, states: str, bound: float = 1) -> str:
         """The states, which lie within the bound, with two more channels at its ends."""
-        for end in np.float32([bound, -bound]):
+        for end in np.array([bound, -bound], np.float32):
             states = self.apply("Pad", states, [0, 0, 0, 0, 0, 1], end)
         return states
 
@@ -103,7 +103,9 @@ def spelling_graph(tagger: Any, spelled: Tensor) -> onnx.ModelProto:
     vectors = graph.linear(states, tagger.trans_char.weight / _largest(spelled)[:, None])
     # Past a word's end the states are 0. A running sum adds in the same order for any batch.
     sums = graph.apply("CumSum", graph.apply("Mul", vectors, attention), np.int64(0))
-    graph.apply("Clip", graph.apply("Gather", sums, np.int64(-1)), *np.float32([-1, 1]), name="spellings")
+    graph.apply(
+        "Clip", graph.apply("Gather", sums, np.int64(-1)), np.float32(-1), np.float32(1), name="spellings"
+    )
     return graph.model("spelling", {"letters": (_WHOLE, ["steps", "rows"])} | _LENGTHS, {"spellings": _REAL})
 
 
