@@ -12,13 +12,14 @@ from ..syntax.roles import is_content
 
 _MOST_NAMES = 2  # Of one entity: enough for "the kettle" and "the appliance".
 _MOST_TOPICS = 2
+_ARGUMENTS, _DESCRIPTIONS = {Role.SUBJECT, Role.OBJECT}, {Role.ATTRIBUTE, Role.IDENTITY}
 
 StandIn = tuple[int, ArcKind | None]
 
 
-def _stand_ins(parse: Parse, arcs: Sequence[Arc], content: list[bool]) -> list[list[StandIn]]:
+def _stand_ins(parse: Parse, arcs: Sequence[Arc], content: list[bool]) -> list[Sequence[StandIn]]:
     """For each word, the content words that it stands for. Mentions that share a lemma become one node."""
-    result: list[list[StandIn]] = [[(word, None)] if kept else [] for word, kept in enumerate(content)]
+    result: list[Sequence[StandIn]] = [((word, None),) if kept else () for word, kept in enumerate(content)]
     for kind, source, target, _ in sorted(arcs, key=lambda arc: arc.source):
         if kind in (ArcKind.COREFERENCE, ArcKind.SAME_ENTITY):
             earlier = [(word, kind) for word, _ in result[target]]
@@ -32,9 +33,9 @@ def _discourse_edges(parse: Parse, arcs: Sequence[Arc], edges: list[Edge]) -> It
     """An arc across sentences joins its two ends, and its source to what the target's clause is about."""
     topics = defaultdict(list)
     for edge in edges:
-        if edge.role in (Role.SUBJECT, Role.OBJECT):
+        if edge.role in _ARGUMENTS:
             topics[edge.head].append(edge.dependent)
-        elif edge.role in (Role.ATTRIBUTE, Role.IDENTITY):
+        elif edge.role in _DESCRIPTIONS:
             topics[edge.dependent].append(edge.head)
     for kind, source, target, _ in arcs:
         if kind == ArcKind.SUB_ENTITY:

@@ -42,7 +42,9 @@ class _Rows:
     @cached_property
     def _inverted(self) -> tuple[np.ndarray, np.ndarray]:
         order = np.argsort(self._values, kind="stable")
-        return np.take(self._values, order), np.repeat(np.arange(len(self._ends) - 1), np.diff(self._ends))[order]
+        return np.take(self._values, order), np.repeat(np.arange(len(self._ends) - 1), np.diff(self._ends))[
+            order
+        ]
 
 
 class _Extract:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gzip
 import threading
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -58,19 +58,29 @@ def word_pieces(lemma: str) -> list[int]:
 
 def static_vectors(lemmas: Sequence[str]) -> np.ndarray:
     """One row for each lemma. A word that matters has a long one, so their sum stands for the text."""
-    return np.array(list(map(_vector, lemmas)), np.float32).reshape(-1, DIMENSIONS)
+    return _stacked(map(_vector, lemmas))
 
 
 def word_vectors(lemmas: Sequence[str]) -> np.ndarray:
     """One row of unit length for each lemma, or of zeros for an empty one."""
-    return np.array(list(map(word_vector, lemmas)), np.float32).reshape(-1, DIMENSIONS)
+    return _stacked(map(_direction, lemmas))
 
 
 @lru_cache(maxsize=30_000)
 def word_vector(lemma: str) -> np.ndarray:
-    """It is shared: do not change it."""
-    vector = _vector(lemma)
-    return vector / max(np.sqrt((vector * vector).sum()), 1e-9)
+    """Read-only."""
+    return np.frombuffer(_direction(lemma), np.float32)
+
+
+def _stacked(rows: Iterable[bytes]) -> np.ndarray:
+    """Joining bytes is several times faster than stacking arrays."""
+    return np.frombuffer(bytearray().join(rows), np.float32).reshape(-1, DIMENSIONS)
+
+
+@lru_cache(maxsize=30_000)
+def _direction(lemma: str) -> bytes:
+    vector = np.frombuffer(_vector(lemma), np.float32)
+    return (vector / max(np.sqrt((vector * vector).sum()), 1e-9)).tobytes()
 
 
 @cache
@@ -81,6 +91,6 @@ def _table() -> tuple[np.ndarray, np.ndarray]:
 
 
 @lru_cache(maxsize=30_000)
-def _vector(lemma: str) -> np.ndarray:
+def _vector(lemma: str) -> bytes:
     (rows, scales), pieces = _table(), word_pieces(lemma)
-    return (rows.take(pieces, 0) * scales.take(pieces, 0)).sum(0)
+    return (rows.take(pieces, 0) * scales.take(pieces, 0)).sum(0).tobytes()

@@ -1,6 +1,7 @@
 """What the attachment and relation models are told about a pair of discourse units."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ...syntax.clause_rules import Tree
@@ -26,7 +27,7 @@ class Profile(NamedTuple):
     deprel: str
     subject: str
     tense: str
-    size: int
+    size: str
     sentence_first: str
     sentence_last: str
     topics: frozenset[str]  # Of its whole sentence.
@@ -59,7 +60,7 @@ def profiles(tree: Tree, spans: Sequence[range]) -> list[Profile]:
                 deprel=parse.deprels[head],
                 subject="" if subject is None else _pronoun_or_tag(tree, subject),
                 tense=next((tag for tag in parse.xpos[span.start : span.stop] if tag in FINITE), ""),
-                size=len(span).bit_length(),
+                size=str(len(span).bit_length()),
                 sentence_first=lemmas[sentence.start],
                 sentence_last=_ending(tree, sentence),
                 topics=topics,
@@ -99,9 +100,9 @@ def attachment_features(
 ) -> list[str]:
     """For the unit at `place` in a group attaching to the one at `other`."""
     child, parent, distance = units[group[place]], units[group[other]], other - place
-    side, step = f"{level}{distance > 0:d}", f"{level}{max(-3, min(distance, 2))}"
+    side, step, reach = _positions(level, distance, other == 0)
     features = [
-        f"distance {level}{distance} {other == 0}",
+        reach,
         f"first {step} {child.first}",
         f"its first {step} {parent.first}",
         f"opening {side} {child.opening}",
@@ -109,7 +110,7 @@ def attachment_features(
         f"its lemma {side} {parent.lemma}",
         f"sizes {side} {child.size} {parent.size}",
         f"tenses {side} {child.tense} {parent.tense}",
-        f"alike {step} {child.first == parent.first} {child.lemma == parent.lemma} {child.tag == parent.tag}",
+        _alike(step, child.first == parent.first, child.lemma == parent.lemma, child.tag == parent.tag),
     ]
     if level == SENTENCE:
         tie = _tie(units, group[place], group[other])
@@ -136,6 +137,18 @@ def attachment_features(
         f"tags {side} {child.tag} {parent.tag}",
         f"apart {side} {min(abs(child.sentence - parent.sentence), 9)} {child.paragraph == parent.paragraph}",
     ]
+
+
+# Numbers and truth values are slow to format, and these two have few combinations of them.
+@cache
+def _positions(level: str, distance: int, to_first: bool) -> tuple[str, str, str]:
+    side, step = f"{level}{distance > 0:d}", f"{level}{max(-3, min(distance, 2))}"
+    return side, step, f"distance {level}{distance} {to_first}"
+
+
+@cache
+def _alike(step: str, first: bool, lemma: bool, tag: bool) -> str:
+    return f"alike {step} {first} {lemma} {tag}"
 
 
 def relation_features(tree: Tree, units: Sequence[Profile], number: int, parent_number: int) -> list[str]:

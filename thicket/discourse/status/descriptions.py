@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from functools import cache
 
+import numpy as np
+
 from ...graph import Parse, Quantity
 from ...meaning.words import stem, word_vectors
 from ...syntax.roles import is_content
@@ -177,10 +179,11 @@ def _lean(parse: Parse, pair: Alternatives, word: int, kind: Pointer, amounts: S
             return sign * (len(own[1]) - len(own[0]))
     if not (said and first and second):
         return 0
-    lean = _nearness(said, second) - _nearness(said, first)
+    cosines = word_vectors(said) @ word_vectors(first + second).T
+    lean = _nearness(cosines[:, len(first) :]) - _nearness(cosines[:, : len(first)])
     return sign * lean if kind == Pointer.DESCRIPTION or abs(lean) > _CLEARLY else 0
 
 
-def _nearness(said: list[str], thing: list[str]) -> float:
-    cosines = word_vectors(said) @ word_vectors(thing).T
-    return float((cosines.max(1) + cosines.mean(1)).sum() / 2)
+def _nearness(cosines: np.ndarray) -> float:
+    """From those of each word that is said with each word of the thing."""
+    return sum(max(row) + sum(row) / len(row) for row in cosines.tolist()) / 2
