@@ -17,6 +17,7 @@ import hypercorn.asyncio
 from hypercorn.config import Config
 
 from thicket.errors import InputError, ThicketError
+from thicket.garbage import collect_seldom
 
 from ..settings import Settings
 
@@ -82,6 +83,7 @@ def _work(settings: Settings, listener: socket.socket) -> None:
             loop.add_reader(parent.sentinel, orphaned, parent.sentinel)
         await answer_until(stop, create_app(settings), listener)
 
+    collect_seldom()
     logging.basicConfig(format="%(message)s")
     if settings.request_log:  # To standard output, so that messages for people are not mixed in.
         LOG.addHandler(logging.StreamHandler(sys.stdout))

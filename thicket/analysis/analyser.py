@@ -75,8 +75,7 @@ class Analyser:
     @no_fork()
     def look_up(self, texts: Sequence[str]) -> Found:
         """What the cache and the store have."""
-        with self._lock:
-            found: Found = {text: self._cache[text] for text in texts if text in self._cache}
+        found = self._cached(texts)
         if others := [text for text in dict.fromkeys(texts) if text not in found]:
             found.update(self._hasty.read(others, self.version))
         return found
@@ -108,12 +107,12 @@ class Analyser:
 
     @no_fork()
     def questions(self, texts: Sequence[str], meanwhile: Errand | None = None) -> list[Thicket]:
-        """Thickets without the words of signatures and quoted replies. Nothing is written to disk."""
+        """Thickets without the words of signatures and quoted replies. The store plays no part."""
         asked = list(map(asked_text, texts))
         if self.pipeline.prompts_questions:
             thickets = self.pipeline.analyse(asked, questions=True, meanwhile=meanwhile)
         else:
-            thickets = list(self.stream(asked, self.look_up(asked), keep=False, meanwhile=meanwhile))
+            thickets = list(self.stream(asked, self._cached(asked), keep=False, meanwhile=meanwhile))
         return [replace(thicket, text=text) for thicket, text in zip(thickets, texts, strict=True)]
 
     @no_fork()
@@ -206,6 +205,10 @@ class Analyser:
                 count += len(analyses)
                 advance(len(analyses))
         return count
+
+    def _cached(self, texts: Sequence[str]) -> Found:
+        with self._lock:
+            return {text: self._cache[text] for text in texts if text in self._cache}
 
     def _opened(self, text: str, found: Found) -> Thicket | None:
         """A stored analysis is decoded in its place, or dropped if it is damaged."""

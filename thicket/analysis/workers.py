@@ -9,6 +9,7 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
 from ..errors import InputError, ThicketError
+from ..garbage import collect_seldom
 
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
@@ -28,16 +29,14 @@ def local_processes(count: int) -> Iterator[Executor]:
     """loky's workers neither fork nor import the caller's script, which so needs no `__main__` guard."""
     from loky import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(
-        count, initializer=_follow_parent, initargs=(os.getpid(),), env=_ONE_THREAD
-    )
+    executor = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
         yield executor
     finally:
         executor.shutdown(kill_workers=True)
 
 
-def _follow_parent(parent: int) -> None:
+def _start_worker(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
 
     def watch() -> None:
@@ -45,6 +44,7 @@ def _follow_parent(parent: int) -> None:
             time.sleep(1)
         os._exit(1)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

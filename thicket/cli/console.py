@@ -14,8 +14,7 @@ from typing import TextIO
 import typer
 
 from ..errors import ThicketError
-
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+from ..garbage import collect_seldom
 
 
 def new_app(summary: str) -> typer.Typer:
@@ -54,8 +53,7 @@ def run(app: typer.Typer) -> None:
         sys.stdout.reconfigure(
             errors="backslashreplace"
         )  # A terminal may lack a character of the user's text.
-    # Most objects here live as long as the process. Collecting took a fifth of a short command.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
     atexit.register(gc.freeze)
     try:
         with _messages_shown():

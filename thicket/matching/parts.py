@@ -44,9 +44,11 @@ class Batch(NamedTuple):
             for (start, edge_start), (end, edge_end) in pairwise([(0, 0), *own.parts.tolist()]):
                 bounds.append((*rows, start, end, edge + edge_start, edge + edge_end))
             word, quantity, edge = rows[1], rows[3], edge + len(own.edges)
+        words, terms = _joined((own.words for own in tables), WORD), [own.terms for own in tables]
+        first_terms = np.cumsum([0, *map(len, terms)])[:-1].repeat([len(own.words) for own in tables])
         return cls(
-            _joined((own.words for own in tables), WORD),
-            _joined((passage.keys for passage in passages), TERM["key"]).astype(np.int64),
+            words,
+            _joined(terms, TERM)["key"][first_terms + words["term"]].astype(np.int64),
             _joined((own.word_vectors for own in tables), np.dtype("u1")),
             _joined((own.quantities for own in tables), QUANTITY),
             _joined((own.edges for own in tables), EDGE),
