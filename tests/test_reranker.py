@@ -35,6 +35,19 @@ def test_a_score_does_not_depend_on_the_other_candidates_or_on_threads(either):
     ]
 
 
+def test_stored_cached_given_and_new_passages_keep_their_places(tmp_path):
+    long = " ".join(f"{text} It is number {number}." for number, text in enumerate(PASSAGES * 70))
+    texts = [long, *PASSAGES, "", long[20:], PASSAGES[0], long[40:]]
+    expected = Reranker(threads=1).score(QUESTION, texts)
+    Reranker(store=tmp_path).index(texts[:2] + texts[-1:])
+    mixed = Reranker(store=tmp_path, threads=3)
+    mixed.analyse(texts[2])
+    results = mixed.rerank(QUESTION, [*texts[:3], mixed.analyse(texts[3]), *texts[4:]])
+    assert sorted((r.index, r.text, r.score) for r in results) == list(
+        zip(range(8), texts, expected, strict=True)
+    )
+
+
 @pytest.mark.parametrize("blend", [None, 0.3])
 def test_shares_add_up_to_the_score(either, blend):
     for result in either.rerank(QUESTION, [*PASSAGES, ""], first_stage=[3, 1, 2, 5], blend=blend):

@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from thicket.analysis import Analyser
+from thicket.analysis.seal import _seal, text_key
 from thicket.errors import StoreError
 
 from .fakes import FakePipeline, passages, right, start_script, wait_until
@@ -142,6 +143,16 @@ def test_a_corrupt_entry_is_recomputed_and_repaired(tmp_path, analysed, caplog, 
     assert right(Analyser(FakePipeline(), tmp_path).analyse(["a", "b"]), ["a", "b"])
     assert analysed == ["a"]
     assert len(caplog.messages) == 1 and "damaged" in caplog.text
+
+
+def test_a_sealed_entry_that_is_no_thicket_is_recomputed(tmp_path, analysed):
+    analyser = Analyser(FakePipeline(), tmp_path)
+    analyser.index(["a", "b"])
+    analyser.store.write([("a", _seal(text_key("a"), analyser.version, b"junk") + b"junk")], analyser.version)
+    analysed.clear()
+    assert analyser.missing(["a", "b", "a"]) == ["a"]
+    assert right(analyser.analyse(["a", "b", "a"]), ["a", "b", "a"]) and analysed == ["a"]
+    assert Analyser(FakePipeline(), tmp_path).missing(["a", "b"]) == []
 
 
 def test_upgrade_does_not_analyse_a_damaged_text(tmp_path, analysed):

@@ -43,10 +43,9 @@ def text_parts(text: str) -> Iterator[Paragraph]:
         start = end
 
 
-def encoded_parts(text: str, encoder: Encoder, *, question: bool = False) -> Iterator[Encoded]:
-    for part in text_parts(text):
-        encoding = encoder.encode(part.text, question=question)
-        yield Encoded(part.places[-1], encoding._replace(spans=np.array(part.places)[encoding.spans]))
+def encoded(part: Paragraph, encoder: Encoder, *, question: bool = False) -> Encoded:
+    encoding = encoder.encode(part.text, question=question)
+    return Encoded(part.places[-1], encoding._replace(spans=np.array(part.places)[encoding.spans]))
 
 
 def _static_parts(parse: Parse) -> Iterator[Encoded]:

@@ -3,11 +3,10 @@
 import hashlib
 import os
 import zlib
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from ..discourse.actions.verbs import action_arcs
@@ -29,12 +28,12 @@ from ..meaning.words import TOKENIZER_FILE, VECTORS_FILE
 from ..settings import DEFAULT_ENCODER, DEFAULT_PARSER, MODELS
 from ..syntax.parser import load_parser, parser_identity
 from ..syntax.roles import content_edges, is_content
-from .embedding import Encoded, embedding, encoded_parts, static_embedding
+from ..threads import helped_map
+from .embedding import embedding, encoded, static_embedding, text_parts
 from .static_conditions import with_conditions
 
 # Raise this with any change of code that changes an analysis. Changed model files are noticed by themselves.
 ANALYSIS_VERSION = 4
-_SHORT_TEXT = 30_000  # Characters. The encoder's output for a longer text is not held all at once.
 _MOST_THREADS = 4  # A third of the work holds the interpreter lock, so more threads only take memory.
 DISCOURSE_MODELS = MODELS / "discourse"
 Errand = Callable[[], object]
@@ -146,35 +145,27 @@ class Pipeline:
     ) -> list[Thicket]:
         """Each text is analysed alone, so the result never depends on the others or on `threads`.
 
-        `meanwhile` is called if this thread would otherwise wait for the encoder.
+        A lone text is encoded beside its parse. `meanwhile` is then called before waiting for the encoder.
         """
         if not texts:
             return []
         parser = load_parser(self.parser, self.device)
         encoder = load_encoder(self.encoder, self.device) if self.encoder != "none" else None
 
-        def encode(text: str) -> Iterable[Encoded]:
-            return encoded_parts(text, encoder, question=questions) if encoder else ()
-
-        def packed(parse: Parse, layers: Layers, parts: Iterable[Encoded]) -> Thicket:
+        def analyse(text: str, threads: int = 1) -> Thicket:
             if encoder is None:
-                return with_conditions(Thicket.pack(parse, layers, static_embedding(parse)))
-            return Thicket.pack(parse, layers, embedding(parse, parts, encoder_checksum(self.encoder)))
+                return thicket_from(parser.parse(text))
+            encode = partial(encoded, encoder=encoder, question=questions)
+            with helped_map(encode, text_parts(text), threads) as parts:
+                layers = _analysed(parse := parser.parse(text))
+                if meanwhile and threads > 1:
+                    meanwhile()
+                return Thicket.pack(parse, layers, embedding(parse, parts, encoder_checksum(self.encoder)))
 
-        def analyse(text: str) -> Thicket:
-            return packed(parse := parser.parse(text), _analysed(parse), encode(text))
-
-        if (threads := self.thread_count) == 1 or (len(texts) == 1 and len(texts[0]) > _SHORT_TEXT):
-            return [analyse(text) for text in texts]
+        if (threads := self.thread_count) == 1 or len(texts) == 1:
+            return [analyse(text, threads) for text in texts]
         with ThreadPoolExecutor(threads) as pool:
-            if len(texts) > 1:
-                # So that no thread ends long after the rest.
-                longest_first = sorted(texts, key=len, reverse=True)
-                thickets = dict(zip(longest_first, pool.map(analyse, longest_first), strict=True))
-                return [thickets[text] for text in texts]
-            # A lone question is encoded beside its parse, and can be interrupted with it.
-            parts = pool.submit(copy_context().run, lambda: list(encode(texts[0])))
-            layers = _analysed(parse := parser.parse(texts[0]))
-            if meanwhile and not parts.done():
-                meanwhile()
-            return [packed(parse, layers, parts.result())]
+            # So that no thread ends long after the rest.
+            longest_first = sorted(texts, key=len, reverse=True)
+            thickets = dict(zip(longest_first, pool.map(analyse, longest_first), strict=True))
+        return [thickets[text] for text in texts]

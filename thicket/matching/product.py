@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..compiled import compiled
+from ..compiled import compiled, inner
 from ..graph import ArcKind, Role, Status
 from .records import VERTEX, Compatibility, Kinship, Likeness, Part, Query
 
@@ -15,18 +15,18 @@ _SUBJECT, _OBJECT = int(Role.SUBJECT), int(Role.OBJECT)
 _SUB_ENTITY = int(ArcKind.SUB_ENTITY)
 
 
-@compiled
+@inner
 def opposed(word: np.void, other: np.void, kinship: int) -> bool:
     """Whether two kindred words differ in polarity. "Not open" agrees with "closed"."""
     return bool((word["status"] ^ other["status"]) & _DENIED) != (kinship == _OPPOSITE)
 
 
-@compiled
+@inner
 def swapped(link: np.void, other: np.void) -> bool:
     return min(link["role"], other["role"]) == _SUBJECT and max(link["role"], other["role"]) == _OBJECT
 
 
-@compiled
+@inner
 def _agreement(link: np.void, other: np.void, turned: bool, factors: Compatibility) -> float:
     own, theirs = link["role"], other["role"]
     if own == _DISCOURSE or theirs == _DISCOURSE:
@@ -40,6 +40,15 @@ def _agreement(link: np.void, other: np.void, turned: bool, factors: Compatibili
     if other["via"] == _SUB_ENTITY and link["via"] != _SUB_ENTITY:
         factor *= factors.sub_entity_path
     return factor * (factors.other_marker if link["marker"] != other["marker"] else 1.0)
+
+
+@inner
+def _lightest(vertices: np.ndarray, first: int) -> int:
+    slot = first
+    for rival in range(first + 1, first + PARTNERS):
+        if vertices[rival]["weight"] < vertices[slot]["weight"]:
+            slot = rival
+    return slot
 
 
 @compiled
@@ -57,6 +66,7 @@ def edge_product(query: Query, part: Part, likeness: Likeness) -> tuple[np.ndarr
         for word in range(len(words)):
             has_kin[place] |= kinship[place, word]
     vertices, complete = np.zeros(len(links) * PARTNERS, VERTEX), True
+    lightest = np.arange(0, len(vertices), PARTNERS)  # Of each question edge's partners.
     for number, other in enumerate(part.links):
         if not (has_kin[other["said_head"]] and has_kin[other["said_dependent"]]):
             continue
@@ -72,17 +82,14 @@ def edge_product(query: Query, part: Part, likeness: Likeness) -> tuple[np.ndarr
                     weight *= max(similarity[place, word], _FAINTEST)
                     if opposed(words[word], others[place], kinship[place, word]):
                         weight *= factors.other_polarity
-                slot = own * PARTNERS
-                for rival in range(slot + 1, slot + PARTNERS):
-                    if vertices[rival]["weight"] < vertices[slot]["weight"]:
-                        slot = rival
-                vertex = vertices[slot]
+                vertex = vertices[lightest[own]]
                 complete &= weight == 0 or vertex["weight"] == 0
                 if weight > vertex["weight"]:
                     vertex["question_edge"], vertex["passage_edge"], vertex["weight"] = own, number, weight
                     vertex["question_head"], vertex["question_dependent"] = link["head"], link["dependent"]
                     vertex["passage_head"] = other["dependent"] if turned else other["head"]
                     vertex["passage_dependent"] = other["head"] if turned else other["dependent"]
+                    lightest[own] = _lightest(vertices, own * PARTNERS)
     size = 0
     for vertex in vertices:
         if vertex["weight"] > 0:

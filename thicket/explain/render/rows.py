@@ -76,7 +76,9 @@ class Rows:
         self.rows: list[Row] = []
         self.x: dict[int, float] = {}
         self.row_of: dict[int, int] = {}
+        self._slots: dict[int, float] = {}
         for sentence in sentences:
+            self._slots = {word: self._slot(word) for word in thicket.parse.sentences[sentence]}
             for words in self._wrapped(thicket.parse.sentences[sentence]):
                 self.row_of |= dict.fromkeys(words, len(self.rows))
                 self.rows.append(Row(words, sentence))
@@ -96,12 +98,12 @@ class Rows:
         parse = self.thicket.parse
         labels = (parse.deprels[a] for a, b in ((word, word - 1), (word - 1, word)) if parse.heads[a] == b)
         room = max((text_width(name, LABEL_SIZE) + 22 for name in labels if name != "punct"), default=0)
-        return max((self._slot(word - 1) + self._slot(word)) / 2 + 6, room)
+        return max((self._slots[word - 1] + self._slots[word]) / 2 + 6, room)
 
     def _wrapped(self, words: range) -> Iterator[range]:
         first, indent = words.start, 20
         while first < words.stop:
-            self.x[first], stop = indent + self._slot(first) / 2, first + 1
+            self.x[first], stop = indent + self._slots[first] / 2, first + 1
             while stop < words.stop and (x := self.x[stop - 1] + self._step(stop)) <= ROW_WIDTH:
                 self.x[stop], stop = x, stop + 1
             if stop < words.stop:

@@ -34,10 +34,15 @@ def shortened(text: str, characters: int) -> str:
     return text if len(text) <= characters else text[: characters - 1] + "…"
 
 
+@cache
+def _attribute(name: str) -> str:
+    return name.rstrip("_").replace("_", "-")
+
+
 def add(parent: Element, tag: str, content: str | None = None, /, **attributes: object) -> Element:
     """Attribute names are written with `_` for `-`; None leaves one out."""
     values = {
-        name.rstrip("_").replace("_", "-"): f"{value:.1f}" if isinstance(value, float) else str(value)
+        _attribute(name): f"{value:.1f}" if isinstance(value, float) else str(value)
         for name, value in attributes.items()
         if value is not None
     }
