@@ -1,3 +1,6 @@
+import random
+import zlib
+
 import numpy as np
 import pytest
 from thicket_eval.training.linear import fit_binary, fit_classifier, fit_ranker
@@ -10,6 +13,17 @@ EXAMPLES = [["bias", "red"], ["bias", "green"], ["bias", "blue"]] * 5
 
 def test_feature_hashes_are_the_same_in_every_process():
     assert feature_keys([["123456789"]]).tolist() == [0xCBF43926]  # The check value of CRC-32.
+
+
+def test_scores_agree_with_zlib_and_a_dictionary():
+    rng = random.Random(0)
+    features = ["".join(rng.choices("ab é中😀", k=rng.randint(0, 4))) for _ in range(300)]
+    known = {zlib.crc32(each.encode()): rng.randint(-127, 127) for each in features[::3]}
+    keys, weights = zip(*sorted(known.items()), strict=True)
+    model = Linear(np.array(keys, np.uint32), np.array(weights, np.int8)[:, None], 0.5)
+    examples = [rng.choices(features, k=rng.randint(0, 20)) for _ in range(100)]
+    expected = [sum(known.get(zlib.crc32(each.encode()), 0) for each in row) / 2 for row in examples]
+    assert model.scores(examples)[:, 0].tolist() == expected
 
 
 def test_binary_scores_agree_with_scikit_learn():
