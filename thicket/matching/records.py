@@ -113,9 +113,7 @@ class Query(NamedTuple):
     condition: np.ndarray  # How much it decides between passages on that topic. So do these.
     tuned: np.ndarray  # The same in the encoder's view, which its vectors were tuned with.
     status_prices: np.ndarray  # What each of `LABELS` on the word's partner is worth.
-    sieve: (
-        np.ndarray
-    )  # True at each of `keys` and `relatives`, modulo `SIEVE`. Most words need no other test.
+    sieve: np.ndarray  # True at `keys` and `relatives`, modulo `SIEVE`. Most words need no other test.
     links: np.ndarray
     link_weights: np.ndarray
     quantities: np.ndarray

@@ -71,37 +71,30 @@ class CompactParser:
             yield {"characters": ids, "features": character_features(window)[None]}
 
     def _trees(self, sentences: Sequence[Sequence[Token]]) -> list[Tree]:
-        lengths = np.array(list(map(len, sentences)), np.int32)
-        batches = by_length(lengths.tolist())
+        """A relation is chosen only for the arcs of the best tree."""
+        unlabelled, factors = {}, []
+        for number, upos, xpos, arcs, dependents, governors in self._scored(sentences):
+            size = len(sentences[number])
+            heads = best_heads(arcs[: size + 1, : size + 1].copy())[1:]
+            unlabelled[number] = upos[:size], xpos[:size], heads
+            factors.append({"dependents": dependents[1 : size + 1], "heads": governors[heads]})
+        relations = dict(zip(unlabelled, run_each(self._labeller, factors), strict=True))
+        return [self._tree(tokens, *unlabelled[n], *relations[n]) for n, tokens in enumerate(sentences)]
+
+    def _scored(self, sentences: Sequence[Sequence[Token]]) -> Iterator[tuple]:
+        """In any order, each sentence's number and the network's outputs for it, which end in padding."""
         words, spellings = self._speller.read([token.form for tokens in sentences for token in tokens])
-        firsts, inputs = lengths.cumsum() - lengths, []
+        lengths = np.array(list(map(len, sentences)), np.int32)
+        batches, firsts, inputs = by_length(lengths.tolist()), lengths.cumsum() - lengths, []
         for rows in batches:
             # A shorter sentence is padded with whatever follows it.
             places = (firsts[rows] + np.arange(lengths[rows[0]])[:, None]) % len(words)
             inputs.append({"words": words[places], "spellings": spellings[places], "lengths": lengths[rows]})
-        unlabelled, factors = {}, []
-        for rows, (upos, xpos, arcs, *own) in zip(batches, run_each(self._parser, inputs), strict=True):
-            for row, (number, coarse, fine) in enumerate(
-                zip(rows, upos.T.tolist(), xpos.T.tolist(), strict=True)
-            ):
-                size = len(sentences[number])
-                heads = best_heads(arcs[row, : size + 1, : size + 1].copy())[1:]
-                unlabelled[number] = coarse[:size], fine[:size], heads.tolist()
-                factors.append({"dependents": own[0][row, 1 : size + 1], "heads": own[1][row, heads]})
-        relations = dict(zip(unlabelled, run_each(self._labeller, factors), strict=True))
-        return [
-            self._tree(tokens, *unlabelled[number], relations[number][0].tolist())
-            for number, tokens in enumerate(sentences)
-        ]
+        for rows, (upos, xpos, *scores) in zip(batches, run_each(self._parser, inputs), strict=True):
+            yield from zip(rows, upos.T, xpos.T, *scores, strict=True)
 
-    def _tree(
-        self,
-        tokens: Sequence[Token],
-        upos: list[int],
-        xpos: list[int],
-        heads: list[int],
-        relations: list[int],
-    ) -> Tree:
+    def _tree(self, tokens: Sequence[Token], *columns: np.ndarray) -> Tree:
+        upos, xpos, heads, relations = (column.tolist() for column in columns)
         coarse, fine = [self._upos[tag] for tag in upos], [self._xpos[tag] for tag in xpos]
         lemmas = list(map(self._lemma, (token.form.lower() for token in tokens), coarse, fine))
         return Tree(tokens, lemmas, coarse, fine, heads, [self._deprels[name] for name in relations])
