@@ -18,7 +18,7 @@ from ..discourse.rhetoric.tree import discourse_units
 from ..discourse.status import find_quantities, nearby_cues, scope_marks, status_labels
 from ..discourse.status.literals import unnegated
 from ..errors import InputError
-from ..graph import AnswerType, Arc, ArcKind, Mark, Parse, Thicket, Unit
+from ..graph import AnswerType, Arc, ArcKind, Mark, Parse, Thicket, Unit, WordKind
 from ..graph.binary import FORMAT_VERSION
 from ..graph.thicket import Embedding, Layers, rhetorical_arcs
 from ..meaning.encoder import load_encoder
@@ -83,8 +83,10 @@ def layers_of(
 ) -> Layers:
     """The layers that follow by rule from those that models give."""
     direct, quantities = content_edges(parse), find_quantities(parse)
-    # The two add up to a word's `WordKind`.
-    kinds = [(tag != "PUNCT") + is_content(parse, word) for word, tag in enumerate(parse.upos)]
+    kinds = [
+        WordKind.CONTENT if is_content(parse, word) else WordKind(tag != "PUNCT")
+        for word, tag in enumerate(parse.upos)
+    ]
     return Layers(
         keys=list(map(word_key, parse.lemmas)),
         kinds=kinds,

@@ -43,9 +43,7 @@ def make_current(database: sqlite3.Connection, path: Path) -> None:
     """Create the tables, or migrate them, in one transaction."""
     if store_format(database, path) == STORE_FORMAT:
         return
-    database.execute(
-        "PRAGMA page_size = 2048"
-    )  # Smaller pages take longer to read, and larger ones waste room.
+    database.execute("PRAGMA page_size = 2048")  # Smaller pages are slower to read; larger ones waste room.
     with database:
         database.execute("BEGIN IMMEDIATE")
         found = store_format(database, path)  # Another writer may have been first.

@@ -42,9 +42,8 @@ class _Rows:
     @cached_property
     def _inverted(self) -> tuple[np.ndarray, np.ndarray]:
         order = np.argsort(self._values, kind="stable")
-        return np.take(self._values, order), np.repeat(np.arange(len(self._ends) - 1), np.diff(self._ends))[
-            order
-        ]
+        rows = np.repeat(np.arange(len(self._ends) - 1), np.diff(self._ends))
+        return np.take(self._values, order), rows[order]
 
 
 class _Extract:

@@ -51,8 +51,7 @@ class CompactParser:
 
     def parse(self, text: str) -> Parse:
         pieces = (piece for sentence in self._sentences(text) for piece in short_sentences(sentence))
-        blocks = iter(lambda: list(islice(pieces, _SENTENCES_AT_ONCE)), [])
-        return gather(text, (tree for block in blocks for tree in self._trees(block)))
+        return gather(text, self._trees(pieces))
 
     def _sentences(self, text: str) -> Iterator[list[Token]]:
         paragraphs, ahead = tee(clean_paragraphs(text))
@@ -70,7 +69,11 @@ class CompactParser:
             ids = np.array([list(map(self._characters.get, window, repeat(UNKNOWN)))])
             yield {"characters": ids, "features": character_features(window)[None]}
 
-    def _trees(self, sentences: Sequence[Sequence[Token]]) -> list[Tree]:
+    def _trees(self, sentences: Iterator[Sequence[Token]]) -> Iterator[Tree]:
+        while block := list(islice(sentences, _SENTENCES_AT_ONCE)):
+            yield from self._decoded(block)
+
+    def _decoded(self, sentences: Sequence[Sequence[Token]]) -> list[Tree]:
         """A relation is chosen only for the arcs of the best tree."""
         unlabelled, factors = {}, []
         for number, upos, xpos, arcs, dependents, governors in self._scored(sentences):
@@ -132,11 +135,11 @@ def _mended(text: str, ends: np.ndarray) -> np.ndarray:
 
 
 def _split(paragraph: Paragraph, ends: np.ndarray) -> Iterator[list[Token]]:
-    (text, places), sentence, start = paragraph, [], 0
+    text, sentence, start = paragraph.text, [], 0
     lasts = np.flatnonzero(ends[:, 0])
     for end, closes in zip((lasts + 1).tolist(), ends[lasts, 1].tolist(), strict=True):
         start += text[start] == " "
-        sentence.append(Token(text[start:end], places[start], places[end]))
+        sentence.append(Token(text[start:end], *paragraph.span(start, end)))
         start = end
         if closes:
             yield sentence

@@ -17,7 +17,7 @@ from stanza.models.pos.vocab import FeatureVocab, MultiVocab, WordVocab
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from thicket.syntax.spellings import LONGEST_SPELLING
+from thicket.syntax.spellings import LONGEST_SPELLING, letter_ids
 
 from .fitting import equal_length_batches, fit, save_checkpoint, seeded_vocabulary
 from .networks import DenseParser, DenseTagger, relation_scores
@@ -64,9 +64,7 @@ def _dev(data: Path) -> list[Sentence]:
 def _tag(tagger: DenseTagger, batch: list[Sentence]) -> tuple[Tensor, Tensor]:
     forms: dict[str, int] = {}
     spelling_of = [[forms.setdefault(w.form[:LONGEST_SPELLING], len(forms)) for w in row] for row in batch]
-    spellings = [
-        tagger.model.vocab["char"].map(form) + [0] * (LONGEST_SPELLING - len(form)) for form in forms
-    ]
+    spellings = letter_ids(list(forms), tagger.model.vocab["char"]._unit2id)
     return tagger(_word_ids(tagger, batch), torch.tensor(spellings), torch.tensor(spelling_of))
 
 
